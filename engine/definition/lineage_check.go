@@ -1,0 +1,102 @@
+package definition
+
+import (
+	"slices"
+
+	"github.com/routeslip/routeslip/engine/value"
+)
+
+// check finds what the newest version asks that instances of older ones cannot satisfy.
+func (l *Lineage) check(faults *Faults) {
+	for _, old := range l.Versions[:len(l.Versions)-1] {
+		for _, f := range l.Newest.Fields {
+			checkField(faults, f.Pos, f.Name, &f.Field, old.Fields.Type(), old)
+			if f.VisibleTo != nil && old.shows(f.Name) {
+				faults.Add(f.Pos, "%s cannot get visibleTo: instances of version %d show it in a folio, form URL, priority or instructions", f.Name, old.Number)
+			}
+		}
+		for _, step := range l.Steps {
+			if was := old.ClientEvent(step.Name); was != nil {
+				l.checkStep(faults, step, was, old)
+			}
+		}
+	}
+}
+
+func (l *Lineage) checkStep(faults *Faults, step *Step, was *ClientEvent, old *Version) {
+	for _, p := range step.Data {
+		if now := l.Newest.Fields.Get(p.Name); now != nil {
+			faults.Add(now.Pos, "%s is a datafield of the activity %s in version %d, which has instances", p.Name, was.Activity.Name, old.Number)
+		}
+		if step.Removed || p.Removed {
+			continue
+		}
+		if old.Fields.Get(p.Name) != nil {
+			faults.Add(p.Pos, "%s is a datafield of the process in version %d, which has instances", p.Name, old.Number)
+		}
+		if before := was.Activity.Fields.Get(p.Name); before != nil {
+			checkType(faults, p.Pos, p.Name, step.Activity.Fields.Get(p.Name).Type, before.Type, old)
+		}
+	}
+}
+
+func checkField(faults *Faults, at Position, path string, f *value.Field, owner value.Type, old *Version) {
+	before := owner.Field(f.Name)
+	if f.Required && f.Default == nil && (before == nil || !before.Required) {
+		faults.Add(at, "%s is newly required, so it needs a constant default: instances of version %d may have no value", path, old.Number)
+	}
+	if before != nil {
+		checkType(faults, at, path, f.Type, before.Type, old)
+	}
+}
+
+func checkType(faults *Faults, at Position, path string, now, before value.Type, old *Version) {
+	if now.Kind != before.Kind || now.List != before.List {
+		faults.Add(at, "%s cannot change its type to %s: instances of version %d hold %s", path, now, old.Number, before)
+		return
+	}
+	for _, f := range now.Fields {
+		checkField(faults, at, path+"."+f.Name, f, before, old)
+	}
+}
+
+// shows reports whether the process puts a field into text that every viewer reads.
+func (p *Process) shows(field string) bool {
+	var reads []string
+	if p.Folio != nil {
+		reads = append(reads, p.Folio.Reads...)
+	}
+	for _, e := range p.clientEvents {
+		for _, template := range e.Shown() {
+			reads = append(reads, template.Reads...)
+		}
+		if e.Priority != nil {
+			reads = append(reads, e.Priority.Reads()...)
+		}
+	}
+	return slices.Contains(reads, field)
+}
+
+// guards reports whether v holds the last visibleTo of a field that older
+// versions have and the next one lacks. Such a version must stay, even unused.
+func (v *Version) guards(older []*Version, next *Process) bool {
+	hides := func(of func(*Process) Fields) bool {
+		return slices.ContainsFunc(of(v.Process), func(f *Field) bool {
+			return f.VisibleTo != nil && of(next).Get(f.Name) == nil &&
+				slices.ContainsFunc(older, func(o *Version) bool { return of(o.Process).Get(f.Name) != nil })
+		})
+	}
+	for name := range v.clientEvents {
+		if hides(func(p *Process) Fields { return p.activityFields(name) }) {
+			return true
+		}
+	}
+	return hides(func(p *Process) Fields { return p.Fields })
+}
+
+func (p *Process) activityFields(clientEvent string) Fields {
+	if e := p.ClientEvent(clientEvent); e != nil {
+		return e.Activity.Fields
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package definition
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/routeslip/routeslip/engine/directory"
+)
+
+// File is one definition file.
+type File struct {
+	// Name is how faults refer to it.
+	Name    string
+	Content []byte
+	Origin
+}
+
+// Origin identifies a file from one deployment to the next.
+type Origin struct {
+	Project string
+	Path    string // within the project
+}
+
+// Project is the checked content of one deployment.
+type Project struct {
+	Processes []*Process
+	// Listings holds the users of each file that has a directory document.
+	Listings map[Origin]directory.Listing
+}
+
+var (
+	documentKinds = keysOf("document", "process directory", "policy settings calendar smartobject event schedule scenario")
+	directoryKeys = keysOf("directory", "users", "")
+	userKeys      = keysOf("user", "name email title manager groups admin", "")
+)
+
+// Read checks the files as a whole. Its error is Faults.
+func Read(files []File) (*Project, error) {
+	r := &reader{}
+	project := &Project{Listings: map[Origin]directory.Listing{}}
+	processes, users := map[string]*Process{}, directory.Listing{}
+	for _, file := range files {
+		for _, doc := range r.documents(file) {
+			switch r.kindOf(doc) {
+			case "process":
+				p := r.process(doc)
+				if first := processes[p.Name]; first != nil {
+					r.Add(p.Pos, "the process %s is already defined at %s", p.Name, first.Pos)
+				}
+				processes[p.Name], project.Processes = p, append(project.Processes, p)
+			case "directory":
+				if project.Listings[file.Origin] == nil {
+					project.Listings[file.Origin] = directory.Listing{}
+				}
+				r.directory(doc, project.Listings[file.Origin], users)
+			}
+		}
+	}
+	return project, r.Err()
+}
+
+// Load reads a Process.Source. The name stands for the file in positions.
+func Load(name, source string) (*Process, error) {
+	project, err := Read([]File{{Name: name, Content: []byte(source)}})
+	if err != nil {
+		return nil, fmt.Errorf("a stored definition cannot be read: %s", err.Error())
+	}
+	return project.Processes[0], nil
+}
+
+func (r *reader) kindOf(doc *node) string {
+	find := func(kinds []string) *node {
+		for _, kind := range kinds {
+			if i := slices.IndexFunc(doc.keys, func(key *node) bool { return key.Text == kind }); i >= 0 {
+				return doc.keys[i]
+			}
+		}
+		return nil
+	}
+	key := find([]string{"policy"}) // inside a policy, process names its trigger
+	if known := find(documentKinds.known); key == nil && known != nil {
+		return known.Text
+	}
+	switch key = find(documentKinds.unbuilt); {
+	case key != nil:
+		r.unbuilt(key, fmt.Sprintf("the document %q", key.Text))
+	case len(doc.keys) > 0:
+		r.unknown(doc.keys[0], "kind of document", slices.Concat(documentKinds.known, documentKinds.unbuilt))
+	default:
+		r.Add(doc.pos, "a document must have the key process or directory")
+	}
+	return ""
+}
+
+// directory adds a document's users to the listing of its file, and of the whole project.
+func (r *reader) directory(doc *node, file, all directory.Listing) {
+	r.object(doc, keysOf("directory document", "directory", ""))
+	for key, n := range r.entries(r.object(doc.get("directory"), directoryKeys).get("users")) {
+		id, profile := r.checked(key, directory.UserID), r.profile(r.object(n, userKeys))
+		before := all[id]
+		said := map[string][2]string{
+			"name": {before.Name, profile.Name}, "email": {before.Email, profile.Email},
+			"title": {before.Title, profile.Title}, "manager": {before.Manager, profile.Manager},
+		}
+		for _, what := range slices.Sorted(maps.Keys(said)) {
+			if pair := said[what]; pair[0] != "" && pair[1] != "" && pair[0] != pair[1] {
+				r.Add(n.get(what).pos, "the %s of %s is %q elsewhere in this project", what, id, pair[0])
+			}
+		}
+		file.Add(id, profile)
+		all.Add(id, profile)
+	}
+}
+
+func (r *reader) profile(n *node) directory.Profile {
+	p := directory.Profile{
+		Name: r.text(n.get("name")), Email: r.checked(n.get("email"), directory.Email), Title: r.checked(n.get("title"), directory.Title),
+		Manager: r.checked(n.get("manager"), directory.UserID), Admin: r.flag(n.get("admin"), false),
+	}
+	for _, group := range r.list(n.get("groups")) {
+		p.Groups = append(p.Groups, r.checked(group, directory.GroupName))
+	}
+	return p
+}

@@ -1,0 +1,173 @@
+package definition
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/value"
+)
+
+// reader turns nodes into definitions. It records a fault and carries on with
+// a zero value, so that one run reports all faults. A nil node is an absent one.
+type reader struct {
+	Faults
+	nodes, bytes int
+	overflowed   bool
+}
+
+// keys are what a map may hold. Unbuilt keys belong to the file format, but
+// this release cannot honour them.
+type keys struct {
+	of             string
+	known, unbuilt []string
+}
+
+func keysOf(what, known, unbuilt string) keys {
+	return keys{what, strings.Fields(known), strings.Fields(unbuilt)}
+}
+
+// nearest returns the candidate that is most like the word.
+func nearest(word string, candidates []string) string {
+	word = strings.ToLower(word[:min(len(word), 100)])
+	return slices.MinFunc(candidates, func(a, b string) int {
+		return levenshtein.ComputeDistance(word, strings.ToLower(a)) - levenshtein.ComputeDistance(word, strings.ToLower(b))
+	})
+}
+
+func (r *reader) unknown(n *node, what string, candidates []string) {
+	hint := ""
+	if len(candidates) > 0 && len(r.Faults) < 1000 {
+		hint = fmt.Sprintf("; did you mean %q?", nearest(n.Text, candidates))
+	}
+	r.Add(n.pos, "unknown %s %q%s", what, n.Text, hint)
+}
+
+func (r *reader) unbuilt(n *node, what string) {
+	r.Add(n.pos, "%s is not supported yet", what)
+}
+
+// object checks that n is a map with only the allowed keys. It never returns nil.
+func (r *reader) object(n *node, allowed keys) *node {
+	for key := range r.entries(n) {
+		if slices.Contains(allowed.unbuilt, key.Text) {
+			r.unbuilt(key, fmt.Sprintf("the %s key %q", allowed.of, key.Text))
+		} else if !slices.Contains(allowed.known, key.Text) {
+			r.unknown(key, allowed.of+" key", slices.Concat(allowed.known, allowed.unbuilt))
+		}
+	}
+	if n == nil {
+		return &node{}
+	}
+	return n
+}
+
+func (r *reader) entries(n *node) iter.Seq2[*node, *node] {
+	return func(yield func(*node, *node) bool) {
+		if n == nil || n.kind == nullNode {
+			return
+		}
+		if n.kind != mapNode {
+			r.Add(n.pos, "expected keys with values here")
+		}
+		for i, key := range n.keys {
+			if !yield(key, n.items[i]) {
+				return
+			}
+		}
+	}
+}
+
+// list returns a list's items. Anything else is a list of one.
+func (r *reader) list(n *node) []*node {
+	switch {
+	case n == nil:
+		return nil
+	case n.kind == listNode:
+		return n.items
+	}
+	return []*node{n}
+}
+
+func (r *reader) isText(n *node) bool {
+	switch {
+	case n == nil:
+	case n.kind == mapNode && len(n.keys) == 1 && n.items[0].kind == scalarNode:
+		r.Add(n.pos, "expected text, but \": \" makes this a key with a value: remove the space or add quotes")
+	case n.kind != scalarNode:
+		r.Add(n.pos, "expected text here")
+	default:
+		return true
+	}
+	return false
+}
+
+func (r *reader) text(n *node) string {
+	if !r.isText(n) {
+		return ""
+	}
+	return n.Text
+}
+
+func (r *reader) flag(n *node, otherwise bool) bool {
+	if !r.isText(n) {
+		return otherwise
+	}
+	v, err := value.Boolean.Read(n.Literal)
+	if err != nil {
+		r.Add(n.pos, "%q %v", n.Text, err)
+		return otherwise
+	}
+	return v.(bool)
+}
+
+// name reads the name of something that becomes part of the API.
+func (r *reader) name(n *node, what string) string {
+	if r.isText(n) && !identifier.MatchString(n.Text) {
+		r.Add(n.pos, "%q cannot name %s: use up to 100 letters, digits and _, beginning with a letter", n.Text, what)
+	}
+	return r.text(n)
+}
+
+// checked reads text with one of the directory's functions.
+func (r *reader) checked(n *node, read func(string) (string, error)) string {
+	if !r.isText(n) {
+		return ""
+	}
+	name, err := read(n.Text)
+	if err != nil {
+		r.Add(n.pos, "%q: %v", n.Text, err)
+	}
+	return name
+}
+
+// principals returns nil for an absent list, which differs from an empty one.
+func (r *reader) principals(n *node) []string {
+	if n == nil {
+		return nil
+	}
+	principals := []string{}
+	for _, item := range r.list(n) {
+		if strings.Contains(item.Text, "${") {
+			r.unbuilt(item, "a right that follows the data ("+item.Text+")")
+		} else {
+			principals = append(principals, r.checked(item, directory.Principal))
+		}
+	}
+	return principals
+}
+
+// right reads the principals under a key. A key with no value is refused,
+// since it could mean nobody as well as everybody.
+func (r *reader) right(n *node, key string) []string {
+	for i, k := range n.keys {
+		if k.Text == key && n.items[i].kind == nullNode {
+			r.Add(k.pos, "%s has no value: list principals, write [] for nobody, or remove the key", key)
+		}
+	}
+	return r.principals(n.get(key))
+}

@@ -1,0 +1,115 @@
+// Package directory knows the people: users, the principals that stand for
+// them, and how the lists of several projects merge.
+package directory
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// Profile is what a definition file or an administrator says about a user.
+type Profile struct {
+	Name    string   `json:"name,omitempty"`
+	Email   string   `json:"email,omitempty"`
+	Title   string   `json:"title,omitempty"`
+	Manager string   `json:"manager,omitempty"`
+	Groups  []string `json:"groups,omitempty"` // folded and sorted
+	Admin   bool     `json:"admin,omitempty"`
+}
+
+// Account is a user as stored.
+type Account struct {
+	ID string
+	Profile
+	Disabled bool
+	// Manual marks a user whom an administrator added, and no file can remove.
+	Manual bool
+}
+
+// User is an account with its principals worked out. It never changes.
+type User struct {
+	Account
+	// Principals are the user's id, groups and title, sorted.
+	Principals []string
+}
+
+// NewUser derives the principals of an account.
+func NewUser(a Account) *User {
+	principals := []string{a.ID}
+	for _, group := range a.Groups {
+		principals = append(principals, GroupPrefix+group)
+	}
+	if a.Title != "" {
+		principals = append(principals, TitlePrefix+Fold(a.Title))
+	}
+	slices.Sort(principals)
+	return &User{Account: a, Principals: principals}
+}
+
+// DisplayName returns the user's name, or the id if there is none.
+func (u *User) DisplayName() string { return cmp.Or(u.Name, u.ID) }
+
+// Holds reports whether the principal stands for u.
+func (u *User) Holds(principal string) bool {
+	_, found := slices.BinarySearch(u.Principals, principal)
+	return found
+}
+
+// HoldsAny reports whether one of the principals stands for u.
+func (u *User) HoldsAny(principals []string) bool { return slices.ContainsFunc(principals, u.Holds) }
+
+// Directory is every user at one moment. The zero value is empty.
+type Directory struct {
+	users   map[string]*User
+	members map[string][]*User // enabled users, by principal
+}
+
+// With returns a directory in which the accounts are added or replaced.
+func (d *Directory) With(accounts []Account) *Directory {
+	if len(accounts) == 0 {
+		return d
+	}
+	next := &Directory{users: map[string]*User{}, members: map[string][]*User{}}
+	maps.Copy(next.users, d.users)
+	for _, a := range accounts {
+		next.users[a.ID] = NewUser(a)
+	}
+	for _, u := range next.users {
+		for _, p := range u.Principals {
+			if !u.Disabled {
+				next.members[p] = append(next.members[p], u)
+			}
+		}
+	}
+	return next
+}
+
+// User returns the user with the id, disabled or not, or nil.
+func (d *Directory) User(id string) *User { return d.users[id] }
+
+// Account returns the account with the id or, for an administrator to add, a new one.
+func (d *Directory) Account(id string) Account {
+	if u := d.users[id]; u != nil {
+		return u.Account
+	}
+	return Account{ID: id, Manual: true}
+}
+
+// Describe returns the user with the id, or one that has only the id.
+func (d *Directory) Describe(id string) *User {
+	if u := d.users[id]; u != nil {
+		return u
+	}
+	return NewUser(Account{ID: id})
+}
+
+// Users returns everyone, by id.
+func (d *Directory) Users() []*User {
+	return slices.SortedFunc(maps.Values(d.users), func(a, b *User) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// Anyone reports whether the offer reaches an enabled user.
+func (d *Directory) Anyone(o Offer) bool {
+	return slices.ContainsFunc(d.members[o.Principal], o.Reaches)
+}

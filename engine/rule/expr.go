@@ -1,0 +1,186 @@
+package rule
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/interpreter"
+
+	"github.com/routeslip/routeslip/engine/value"
+)
+
+// maxCost bounds the work of an expression that loops, in CEL's cost units.
+const maxCost = 2_000_000
+
+// Now is the name under which a Scope gives the time of now().
+const Now = "@now"
+
+// Scope gives the value of a name in the Env, or of Now.
+type Scope func(name string) any
+
+// Error is a fault in the text of an expression or template.
+type Error struct {
+	Offset  int // in characters
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Expr is a checked expression.
+type Expr struct {
+	Source string
+	// Reads lists the fields of `data` that it uses.
+	Reads []string
+
+	program    cel.Program
+	result     *types.Type
+	known      *value.Type // the declared type of the result, if it is a field
+	fractional bool
+	words      []string // text literals that may be the result
+	objects    *objects
+}
+
+// Compile checks an expression. It returns every fault that it finds.
+func (e *Env) Compile(source string) (*Expr, []*Error) {
+	checker, err := e.checker()
+	if err != nil {
+		return nil, []*Error{{Message: err.Error()}}
+	}
+	tree, issues := checker.Parse(source)
+	if issues.Err() != nil {
+		return nil, describe(source, issues)
+	}
+	simplifyNumbers(tree.NativeRep())
+	checked, issues := checker.Check(tree)
+	if issues.Err() != nil {
+		return nil, describe(source, issues)
+	}
+	tree, _ = checker.Parse(source)
+	r := newRewriter(e, source, tree.NativeRep(), checked.NativeRep())
+	root := tree.NativeRep().Expr()
+	x := &Expr{
+		Source: source, result: checked.OutputType(), objects: e.objects,
+		known: r.declared(root), fractional: r.fractional(root), words: words(root),
+	}
+	runnable := ast.NewAST(r.rewrite(root, true), ast.NewSourceInfo(nil))
+	if len(r.faults) > 0 {
+		return nil, r.faults
+	}
+	x.Reads = r.reads
+	var options []cel.ProgramOption
+	if r.loops {
+		options = append(options, cel.CostLimit(maxCost))
+	}
+	if x.program, err = runEnv().PlanProgram(runnable, options...); err != nil {
+		return nil, []*Error{{Message: err.Error()}}
+	}
+	return x, nil
+}
+
+var (
+	intWord   = regexp.MustCompile(`\bint\b`)
+	container = regexp.MustCompile(` \(in container ''\)`)
+	overload  = regexp.MustCompile(`found no matching overload for '[_@]?(.*?)_?' applied to '\(?(.*?)\)?'$`)
+)
+
+func typeWords(text string) string { return intWord.ReplaceAllString(text, "number") }
+
+func describe(source string, issues *cel.Issues) []*Error {
+	var faults []*Error
+	lines := strings.SplitAfter(source, "\n")
+	for _, issue := range issues.Errors() {
+		message := container.ReplaceAllString(issue.Message, "")
+		if m := overload.FindStringSubmatch(message); m != nil {
+			message = fmt.Sprintf("%s cannot be applied to %s", m[1], typeWords(m[2]))
+		}
+		offset := max(issue.Location.Column(), 0)
+		for _, line := range lines[:min(max(issue.Location.Line()-1, 0), len(lines))] {
+			offset += len([]rune(line))
+		}
+		faults = append(faults, &Error{Offset: offset, Message: message})
+	}
+	return faults
+}
+
+// Fits tells why the result cannot be stored in the type.
+func (x *Expr) Fits(t value.Type) error {
+	if !x.fits(x.result, t) {
+		return fmt.Errorf("%s gives %s, but %s is needed", x.Source, typeWords(x.result.String()), t)
+	}
+	if x.fractional && (t.Kind == value.Int || t.Kind == value.Long) {
+		return fmt.Errorf("%s can give a fraction, but %s is needed: use int(…)", x.Source, t)
+	}
+	if t.Kind == value.Enum {
+		for _, word := range x.words {
+			if err := checkWord(word, t); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (x *Expr) fits(got *types.Type, t value.Type) bool {
+	switch kind := got.Kind(); {
+	case kind == types.DynKind || t.Kind == value.JSON && !t.List:
+		return true
+	case t.List:
+		return kind == types.ListKind && x.fits(got.Parameters()[0], t.Item())
+	case t.Kind == value.Object:
+		_, isObject := x.objects.byName[got.TypeName()]
+		return isObject || kind == types.MapKind
+	}
+	return got.IsExactType(x.objects.declare("", t))
+}
+
+type activation struct{ scope Scope }
+
+func (a activation) ResolveName(name string) (any, bool) {
+	if strings.Contains(name, ".") { // CEL tries "data.amount" as one name first
+		return nil, false
+	}
+	return toCEL(a.scope(name)), true
+}
+
+func (activation) Parent() interpreter.Activation { return nil }
+
+// Eval runs the expression. The result is nil, a value, or a list or map of values.
+func (x *Expr) Eval(scope Scope) (any, error) {
+	out, _, err := x.program.Eval(activation{scope})
+	var v any
+	if err == nil {
+		v, err = fromCEL(out)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", x.Source, withoutValues(err))
+	}
+	if t, ok := v.(time.Time); ok && x.known != nil && x.known.Kind == value.Date {
+		return value.DayOf(t), nil
+	}
+	return v, nil
+}
+
+var quoted = regexp.MustCompile(`(?s)["'\x60].*["'\x60]`)
+
+// withoutValues removes the data that some of CEL's errors quote: whoever may
+// view an instance reads its errors, but not all of its fields.
+func withoutValues(err error) error { return errors.New(quoted.ReplaceAllString(err.Error(), "…")) }
+
+// Holds runs a condition. A result that is not true or false is an error.
+func (x *Expr) Holds(scope Scope) (bool, error) {
+	v, err := x.Eval(scope)
+	holds, ok := v.(bool)
+	switch {
+	case err == nil && v == nil:
+		err = fmt.Errorf("%s is empty", x.Source)
+	case err == nil && !ok:
+		err = fmt.Errorf("%s is neither true nor false", x.Source)
+	}
+	return holds, err
+}
