@@ -1,0 +1,67 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/routeslip/routeslip/store/sqlb"
+)
+
+// This file is the one place where a caller's rights become SQL.
+
+// held is a parameter with the caller's principals.
+func (s *statement) held() sqlb.SQL {
+	if s.principals == "" {
+		s.principals = s.args.Bind(sqlb.Array(s.User.Principals), "text[]")
+	}
+	return s.principals
+}
+
+// spared holds unless the offer in a viewer or open row leaves the caller out.
+func (s *statement) spared(row sqlb.SQL) sqlb.SQL {
+	return "(" + row + ".unless is null or not " + row + ".unless && " + s.held() + ")"
+}
+
+// takesPart holds if the caller may view the row's instance by taking part in it.
+func (s *statement) takesPart(row, process sqlb.SQL) sqlb.SQL {
+	rows := "select from viewer r where r.instance_id = " + row + ".instance_id and r.process = " + process +
+		" and r.principal = any(" + s.held() + ") and " + s.spared("r")
+	if s.pinned {
+		rows += " offset 0" // so that the plan never starts from all that the caller may view
+	}
+	return "exists (" + rows + ")"
+}
+
+// visibleIn holds if the caller may view the instance of a row in a table of one process.
+func (s *statement) visibleIn(l *layout, row sqlb.SQL) sqlb.SQL {
+	if l.Access().ViewsAll(s.User) {
+		return "true"
+	}
+	return s.takesPart(row, sqlb.Literal(l.Name))
+}
+
+// visibleBranches returns conditions of which exactly one holds for a row, with
+// a process column, whose instance the caller may view. A list reads each by
+// itself, since no index serves their "or".
+func (s *statement) visibleBranches(row sqlb.SQL) []sqlb.SQL {
+	if s.User.Admin {
+		return []sqlb.SQL{"true"}
+	}
+	var whole []string
+	for name, process := range s.Catalog {
+		if process.Access().ViewsAll(s.User) {
+			whole = append(whole, name)
+		}
+	}
+	takesPart := s.takesPart(row, row+".process")
+	if len(whole) == 0 {
+		return []sqlb.SQL{takesPart}
+	}
+	slices.Sort(whole)
+	granted := row + ".process = any(" + s.args.Bind(sqlb.Array(whole), "text[]") + ")"
+	return []sqlb.SQL{granted, "not " + granted + " and " + takesPart}
+}
+
+// visible is visibleBranches as one condition, for rows that are found by key.
+func (s *statement) visible(row sqlb.SQL) sqlb.SQL {
+	return "(" + sqlb.Join(s.visibleBranches(row), " or ") + ")"
+}

@@ -1,0 +1,95 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/machine"
+)
+
+// ChangeAccounts stores the accounts that edit returns. No other change to the
+// directory comes between what edit is given and what is stored.
+func (s *Store) ChangeAccounts(ctx context.Context, actor string, edit func(*directory.Directory) ([]directory.Account, error)) error {
+	return s.change(ctx, func(c *control) error {
+		accounts, err := edit(c.world.Directory)
+		if err != nil {
+			return err
+		}
+		return c.putAccounts(ctx, actor, accounts)
+	})
+}
+
+// putAccounts also revokes the keys of disabled users, and tells the worklists
+// of those whose principals changed. It may take the log's lock.
+func (c *control) putAccounts(ctx context.Context, actor string, accounts []directory.Account) error {
+	if len(accounts) == 0 {
+		return nil
+	}
+	var ids, moved []string
+	var profiles []directory.Profile
+	var disabled, manual []bool
+	for _, a := range accounts {
+		ids, profiles = append(ids, a.ID), append(profiles, a.Profile)
+		disabled, manual = append(disabled, a.Disabled), append(manual, a.Manual)
+		if old := c.world.Directory.User(a.ID); old != nil && !slices.Equal(old.Principals, directory.NewUser(a).Principals) {
+			moved = append(moved, a.ID)
+		}
+	}
+	batch := &pgx.Batch{}
+	batch.Queue(`insert into account select *, $5 from unnest($1::text[], $2::jsonb[], $3::boolean[], $4::boolean[])
+		on conflict (id) do update set profile = excluded.profile, disabled = excluded.disabled, manual = excluded.manual, epoch = $5`,
+		ids, profiles, disabled, manual, c.epoch)
+	batch.Queue(`update api_key k set revoked_at = now(), revoked_epoch = $1
+		from account a where a.epoch = $1 and a.disabled and k.account = a.id and k.revoked_at is null`, c.epoch)
+	if len(moved) > 0 {
+		batch.Queue("select lock_log($1)", c.epoch)
+		batch.Queue(`insert into event (at, instance_id, task_id, kind, process, actor, has, data)
+			select $1, 0, 0, $2, '', $3, array[id], '{}' from unnest($4::text[]) id`, time.Now(), machine.PrincipalsChanged, actor, moved)
+	}
+	return c.SendBatch(ctx, batch).Close()
+}
+
+// mergeListings works out what a project's directory files change.
+func mergeListings(ctx context.Context, db querier, d *directory.Directory, files map[definition.Origin]directory.Listing) ([]directory.Account, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	before, after, others := directory.Listing{}, directory.Listing{}, directory.Listing{}
+	deployed := map[string]bool{}
+	for origin, listing := range files {
+		after.AddAll(listing)
+		deployed[origin.Project] = true
+	}
+	rows, _ := db.Query(ctx, "select project, file, users from listing order by project, file")
+	stored, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
+		definition.Origin
+		Users directory.Listing
+	}])
+	// A file of this project that is left out changes nothing. Nor does it hold
+	// a right up, since it may have been renamed to one that now takes it away.
+	for _, row := range stored {
+		if !deployed[row.Project] {
+			others.AddAll(row.Users)
+		} else if files[row.Origin] != nil {
+			before.AddAll(row.Users)
+		}
+	}
+	return d.Merge(before, after, others), err
+}
+
+func (c *control) putListings(ctx context.Context, files map[definition.Origin]directory.Listing) error {
+	batch := &pgx.Batch{}
+	for origin, users := range files {
+		batch.Queue("insert into listing values ($1, $2, $3) on conflict (project, file) do update set users = $3", origin.Project, origin.Path, users)
+	}
+	return c.SendBatch(ctx, batch).Close()
+}
+
+type querier interface {
+	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
+}

@@ -1,0 +1,192 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/world"
+)
+
+// Deployment is a request to make a project's files take effect.
+type Deployment struct {
+	Name    string
+	Project *definition.Project
+	Actor   string
+	DryRun  bool
+	// Review may refuse the plan. Otherwise it describes it, for the record.
+	Review func(*Plan) ([]string, error)
+}
+
+// Plan is what a deployment changes.
+type Plan struct {
+	Before  *world.World
+	Catalog definition.Catalog
+	// Processes are those that get a new version.
+	Processes []*definition.Lineage
+	Accounts  []directory.Account
+	// Changes is what Review said.
+	Changes []string
+
+	used map[versionKey]bool
+}
+
+type versionKey struct {
+	Process string
+	Version int
+}
+
+// errOvertaken means that a plan rests on something that has changed since.
+var errOvertaken = errors.New("the deployment was overtaken")
+
+// Deploy takes effect as a whole or not at all. Until its last transaction the
+// old definitions serve, and one that was interrupted can be run again.
+func (s *Store) Deploy(ctx context.Context, d Deployment) (*Plan, error) {
+	conn, err := s.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }() // which frees the lock
+	// A statement that waited for the lock would hold up the other deployment's
+	// "create index concurrently" for ever.
+	for locked := d.DryRun; !locked; {
+		if err := conn.QueryRow(ctx, "select pg_try_advisory_lock($1, $2)", lockSpace, deployLock).Scan(&locked); err != nil {
+			return nil, err
+		}
+		if !locked {
+			_ = pause(ctx, 50*time.Millisecond) // the next statement reports an ended context
+		}
+	}
+	b := builder{s, conn}
+	for {
+		plan, err := b.plan(ctx, d)
+		if err != nil || d.DryRun {
+			return plan, err
+		}
+		err = b.carryOut(ctx, d, plan)
+		b.tidy(ctx, plan)
+		if !errors.Is(err, errOvertaken) {
+			return plan, err
+		}
+	}
+}
+
+func (b builder) plan(ctx context.Context, d Deployment) (_ *Plan, err error) {
+	if err := b.store.Sync(ctx); err != nil {
+		return nil, err
+	}
+	p := &Plan{Before: b.store.World()}
+	if p.used, err = usedVersions(ctx, b.conn); err != nil {
+		return nil, err
+	}
+	p.Catalog, p.Processes, err = p.Before.Catalog.With(d.Project.Processes, func(process string, version int) bool {
+		return p.used[versionKey{process, version}]
+	})
+	if err != nil {
+		return nil, err
+	}
+	if p.Accounts, err = mergeListings(ctx, b.conn, p.Before.Directory, d.Project.Listings); err != nil {
+		return nil, err
+	}
+	p.Changes, err = d.Review(p)
+	return p, err
+}
+
+func usedVersions(ctx context.Context, db querier) (map[versionKey]bool, error) {
+	rows, _ := db.Query(ctx, "select process, version from process_version where used")
+	used := map[versionKey]bool{}
+	var key versionKey
+	_, err := pgx.ForEachRow(rows, []any{&key.Process, &key.Version}, func() error { used[key] = true; return nil })
+	return used, err
+}
+
+func (b builder) carryOut(ctx context.Context, d Deployment, p *Plan) error {
+	for _, l := range p.Processes {
+		if err := b.build(ctx, b.store.current.Load().layouts[l.Name], newLayout(l, nil)); err != nil {
+			return err
+		}
+	}
+	return b.store.change(ctx, func(c *control) error {
+		accounts, err := mergeListings(ctx, c, c.world.Directory, d.Project.Listings)
+		if err != nil {
+			return err
+		}
+		if err := c.putListings(ctx, d.Project.Listings); err != nil {
+			return err
+		}
+		if err := c.putAccounts(ctx, d.Actor, accounts); err != nil {
+			return err
+		}
+		return c.putVersions(ctx, d, p)
+	})
+}
+
+// putVersions holds the log's lock, so that no instance can start on a version
+// between the check that it is unused and its retirement.
+func (c *control) putVersions(ctx context.Context, d Deployment, p *Plan) error {
+	if err := c.lockLog(ctx); err != nil {
+		return err
+	}
+	used, err := usedVersions(ctx, c)
+	if err != nil {
+		return err
+	}
+	batch := &pgx.Batch{}
+	for _, l := range p.Processes {
+		if key := (versionKey{l.Name, l.Newest.Number - 1}); used[key] != p.used[key] {
+			return errOvertaken
+		}
+		var kept []int
+		for _, v := range l.Versions {
+			kept = append(kept, v.Number)
+		}
+		batch.Queue("insert into process values ($1) on conflict (name) do update set pending = '[]'", l.Name)
+		batch.Queue("update process_version set retired = true where process = $1 and version <> all($2)", l.Name, kept)
+		batch.Queue("insert into process_version values ($1, $2, $3)", l.Name, l.Newest.Number, l.Newest.Source)
+	}
+	if len(p.Processes) > 0 {
+		batch.Queue("update head set generation = epoch")
+	}
+	if len(p.Changes) > 0 {
+		batch.Queue("insert into deployment (project, actor, changes) values ($1, $2, $3)", d.Name, d.Actor, p.Changes)
+	}
+	return c.SendBatch(ctx, batch).Close()
+}
+
+// tidy removes what the versions that now serve do not need, whether the
+// deployment took effect or not. The next one does it if this one cannot.
+func (b builder) tidy(ctx context.Context, p *Plan) {
+	for _, process := range p.Processes {
+		l := b.store.current.Load().layouts[process.Name]
+		if l == nil {
+			continue
+		}
+		err := b.dropUnusedIndexes(ctx, l)
+		if err == nil && len(l.kept) > len(l.ready) {
+			err = b.setPending(ctx, l.Name, nil)
+		}
+		if err != nil && ctx.Err() == nil {
+			slog.Warn("cannot remove unused indexes", "process", l.Name, "error", err)
+		}
+	}
+}
+
+// DeploymentRecord is a deployment that changed something.
+type DeploymentRecord struct {
+	ID      int64
+	Project string
+	At      time.Time
+	Actor   string
+	Changes []string
+}
+
+// Deployments returns the latest deployments, newest first.
+func (s *Store) Deployments(ctx context.Context, limit int) ([]DeploymentRecord, error) {
+	rows, _ := s.planned.Query(ctx, "select id, project, at, actor, changes from deployment order by id desc limit $1", limit)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[DeploymentRecord])
+}

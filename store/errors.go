@@ -1,0 +1,53 @@
+package store
+
+import (
+	"errors"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/routeslip/routeslip/engine/fault"
+)
+
+// SQLSTATE codes that the store acts on.
+const (
+	codeOutOfDate     = "RS001" // raised by lock_log
+	codeLostUpdate    = "40001"
+	codeDeadlock      = "40P01"
+	codeDuplicate     = "23505"
+	codeLockTimeout   = "55P03"
+	codeTimeout       = "57014"
+	codeBadParameter  = "22023"
+	codeOutOfRange    = "22003"
+	classProgramLimit = "54"
+)
+
+// rolledBack returns the SQLSTATE of an error after which the transaction has
+// certainly not committed, or "".
+func rolledBack(err error) string {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok && e.SeverityUnlocalized == "ERROR" {
+		return e.Code
+	}
+	return ""
+}
+
+// Refusal returns what a caller may be told about a database error, or nil if
+// it is a defect that must stay private.
+func Refusal(err error) *fault.Error {
+	_, fromServer := errors.AsType[*pgconn.PgError](err)
+	_, fromNetwork := errors.AsType[net.Error](err)
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	switch code := rolledBack(err); {
+	case code == codeTimeout:
+		return fault.New(fault.LimitExceeded, "the request needed more than %s of the database; narrow it, or index its fields", StatementTimeout)
+	case code == codeOutOfRange || strings.HasPrefix(code, classProgramLimit):
+		return fault.New(fault.LimitExceeded, "a value or the request is too large for the database")
+	case code == codeLostUpdate || code == codeDeadlock || code == codeOutOfDate || strings.HasPrefix(code, "53"):
+		return fault.New(fault.Unavailable, "the database is busy; nothing was changed, so try again")
+	case code == "" && (fromServer || fromNetwork || connecting || pgconn.SafeToRetry(err) || errors.Is(err, io.ErrUnexpectedEOF)):
+		return fault.New(fault.Unavailable, "the database cannot be reached; send a mutation again with the same idempotency key")
+	}
+	return nil
+}

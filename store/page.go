@@ -1,0 +1,201 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/routeslip/routeslip/engine/bus"
+	"github.com/routeslip/routeslip/engine/query"
+	"github.com/routeslip/routeslip/store/sqlb"
+)
+
+// List asks for a page of instances or tasks. Only the parts asked for are read.
+type List struct {
+	// Process is empty for all. Datafields can be filtered and sorted on only within one.
+	Process string
+	Filter  query.Filter
+	Order   []query.Order
+	Window  query.Window
+	Wants   []query.Property
+
+	Records, Cursors, Total, EventCursor bool
+}
+
+// Page is the answer to a List. All its parts are from one moment.
+type Page struct {
+	Records []*Record
+	// More reports records beyond the page, in the direction of its window.
+	More        bool
+	Total       int64
+	EventCursor bus.Cursor
+
+	keys []key
+}
+
+// Cursor returns the position of one of the page's records.
+func (p *Page) Cursor(r *Record) string { return cursor(p.keys, r) }
+
+// pager builds the one statement of a page.
+//
+// The list is a union of branches that share no row, such as one for each of
+// the caller's principals. Each branch is sorted and limited by itself, so
+// that it is a short walk along an index. The branches are merged, and only
+// the rows that remain are joined with what else is wanted.
+type pager struct {
+	*statement
+	List
+	// inner is for the filter and the order, and outer for the wanted properties.
+	inner, outer *source
+	keys         []key
+	where        sqlb.SQL
+	// branches returns each branch, given a select with a condition for its rows.
+	branches func(selectWhere func(condition sqlb.SQL) sqlb.SQL) []sqlb.SQL
+}
+
+func (v *View) newPager(list List, base sqlb.SQL, id query.Property) *pager {
+	l := v.layouts[list.Process]
+	p := &pager{statement: &statement{View: v}, List: list, inner: &source{layout: l, base: base}, outer: &source{layout: l, base: base}}
+	p.where = p.filter(p.inner, list.Filter)
+	p.keys = sortKeys(p.inner, list.Order, id)
+	return p
+}
+
+func (p *pager) over(conditions []sqlb.SQL) {
+	p.branches = func(selectWhere func(sqlb.SQL) sqlb.SQL) []sqlb.SQL {
+		branches := make([]sqlb.SQL, len(conditions))
+		for i, condition := range conditions {
+			branches[i] = selectWhere(condition)
+		}
+		return branches
+	}
+}
+
+func union(branches []sqlb.SQL) sqlb.SQL { return "((" + sqlb.Join(branches, ") union all (") + "))" }
+
+func (p *pager) read(ctx context.Context) (*Page, error) {
+	after, err := parseCursor(p.keys, "after", p.Window.After)
+	if err != nil {
+		return nil, err
+	}
+	before, err := parseCursor(p.keys, "before", p.Window.Before)
+	if err != nil {
+		return nil, err
+	}
+	page := &Page{keys: p.keys}
+	if !p.Records && !p.Total {
+		p.Records, p.Window.Size = true, 0 // every parameter must be used
+	}
+	cells := newSelection(p.outer, p.Wants, min(p.Window.Size+1, 64))
+	err = p.each(ctx, p.sql(cells, after, before), func(fields []pgconn.FieldDescription, row [][]byte) {
+		if p.Total || p.EventCursor {
+			page.Total, page.EventCursor = integer(row[len(row)-2]), bus.Cursor(integer(row[len(row)-1]))
+		}
+		if p.Records && row[0] != nil {
+			if page.More = len(cells.records) == p.Window.Size; !page.More {
+				cells.scan(p.View, fields, row)
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if page.Records, err = cells.finish(ctx, p.View); p.Window.Backward {
+		slices.Reverse(page.Records)
+	}
+	return page, err
+}
+
+func keyName(i int) sqlb.SQL { return "k" + sqlb.Int(i) }
+
+func (p *pager) sql(cells *selection, after, before position) sqlb.SQL {
+	from := " from " + p.inner.table() + p.inner.joins(false) + " where " + p.where + " and "
+	total, eventCursor := sqlb.SQL("0"), sqlb.SQL("0")
+	if p.Total {
+		total = "(select count(*) from " + union(p.branches(func(rows sqlb.SQL) sqlb.SQL { return "select" + from + rows })) + " b)"
+	}
+	if p.EventCursor {
+		eventCursor = headSQL
+	}
+	if !p.Records {
+		return "select " + total + ", " + eventCursor
+	}
+	base := p.outer.base
+	for i, k := range p.keys {
+		if p.Cursors {
+			cells.add(keyCell(i), asCell(base+"."+keyName(i), k.kind))
+		}
+	}
+	columns := p.outer.columns
+	for i, k := range p.keys {
+		columns = append(columns, k.sql+" as "+keyName(i))
+	}
+	rows := p.rows("select "+sqlb.Join(columns, ", ")+from, after, before)
+	order := orderBy(p.keys, p.Window.Backward, func(i int) sqlb.SQL { return base + "." + keyName(i) })
+	joined := "(" + rows + ") " + base + p.outer.joins(true)
+	if !p.Total && !p.EventCursor {
+		return "select " + cells.sql() + " from " + joined + order
+	}
+	// The totals need a row even if the page has none.
+	return "select page.*, h.* from (select " + total + " as total, " + eventCursor + " as head offset 0) h left join (select " + cells.sql() +
+		", row_number() over (" + order + ") as place from " + joined + ") page on true order by page.place"
+}
+
+// rows returns the page's rows of the base table, and one more if there is one.
+//
+// An index cannot put empty values last in both directions. So where the first
+// key is indexed and may be empty, rows with and without it are read apart.
+func (p *pager) rows(selectWhere sqlb.SQL, after, before position) sqlb.SQL {
+	first := p.keys[0]
+	if !first.nullable || !first.indexed {
+		return p.segment(selectWhere, p.keys, 0, after, before)
+	}
+	filled := slices.Clone(p.keys)
+	filled[0].nullable = false
+	onlyIf := func(at position, empty bool) position {
+		if at == nil || (at[0] == nil) != empty {
+			return nil
+		}
+		return at
+	}
+	var segments []sqlb.SQL
+	if onlyIf(after, true) == nil {
+		segments = append(segments, p.segment(selectWhere+first.sql+" is not null and ", filled, 0, onlyIf(after, false), onlyIf(before, false)))
+	}
+	if onlyIf(before, false) == nil && !p.requires(first.property) {
+		segments = append(segments, p.segment(selectWhere+first.sql+" is null and ", filled, 1, onlyIf(after, true), onlyIf(before, true)))
+	}
+	switch len(segments) {
+	case 0:
+		return p.segment(selectWhere+"false and ", filled, 0, nil, nil)
+	case 1:
+		return segments[0]
+	}
+	return "select * from " + union(segments) + " s" + orderBy(p.keys, p.Window.Backward, keyName) + p.limit()
+}
+
+// limit is part of the text, since a plan that is kept must know it.
+func (p *pager) limit() sqlb.SQL { return " limit " + sqlb.Int(p.Window.Size+1) }
+
+// segment merges the branches. Its rows agree in the first skip keys.
+func (p *pager) segment(selectWhere sqlb.SQL, keys []key, skip int, after, before position) sqlb.SQL {
+	if after != nil {
+		selectWhere += p.beyond(keys[skip:], after[skip:], false) + " and "
+	}
+	if before != nil {
+		selectWhere += p.beyond(keys[skip:], before[skip:], true) + " and "
+	}
+	// The skipped keys stay in the order, since the index has them first.
+	tail := orderBy(keys, p.Window.Backward, keyName) + p.limit()
+	branches := p.branches(func(rows sqlb.SQL) sqlb.SQL { return selectWhere + rows + tail })
+	return "select * from " + union(branches) + " b" + tail
+}
+
+// requires reports whether the filter passes only rows that have the property.
+func (p *pager) requires(property query.Property) bool {
+	return slices.ContainsFunc(conjuncts(p.Filter), func(f query.Filter) bool {
+		c, ok := f.(query.Condition)
+		return ok && c.Property == property && c.Operator != query.IsNull
+	})
+}

@@ -1,0 +1,156 @@
+package store
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/ident"
+	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/engine/query"
+	"github.com/routeslip/routeslip/engine/value"
+	"github.com/routeslip/routeslip/store/sqlb"
+)
+
+// Record is an instance, or a task with its instance. Its properties are JSON,
+// ready to be sent. One that was read has only those that were asked for; one
+// that a write returned has all.
+type Record struct {
+	ident.Ref
+	Process *definition.Lineage
+	Version *definition.Version
+	// ClientEvent is nil for an instance.
+	ClientEvent *definition.ClientEvent
+
+	sheet *sheet
+	first int // the index of its first cell
+
+	instance *machine.Instance
+	task     *machine.Task
+}
+
+// sheet holds the cells of all records of a statement in one buffer.
+type sheet struct {
+	columns map[query.Property]int
+	text    []byte
+	ends    []int // of each cell, after a leading 0
+}
+
+// Apart is the JSON of a datafield whose value must be read with View.LargeValues.
+const Apart = "null"
+
+func liveRecord(process *definition.Lineage, in *machine.Instance, t *machine.Task) *Record {
+	r := &Record{Ref: ident.Ref{Instance: in.ID}, Process: process, Version: process.Version(in.Version), instance: in, task: t}
+	if t != nil {
+		r.Task, r.ClientEvent = t.ID, r.Version.ClientEvent(t.ClientEvent)
+	}
+	return r
+}
+
+// OpenTasks returns the open tasks of the instance, if the record knows them.
+func (r *Record) OpenTasks() (tasks []*Record, known bool) {
+	if r.instance == nil {
+		return nil, false
+	}
+	for _, t := range r.instance.Tasks {
+		if t.Live() {
+			tasks = append(tasks, liveRecord(r.Process, r.instance, t))
+		}
+	}
+	return tasks, true
+}
+
+// JSON returns a property, or nothing if it is empty. The caller must not change it.
+func (r *Record) JSON(p query.Property) []byte {
+	var cell []byte
+	if r.instance != nil {
+		cell = r.live(p)
+	} else if i, ok := r.sheet.columns[p]; ok {
+		cell = r.sheet.text[r.sheet.ends[r.first+i]:r.sheet.ends[r.first+i+1]]
+	}
+	if len(cell) == 0 && r.Version != r.Process.Newest {
+		if f := r.Process.Property(string(p)); f != nil && f.Fallback != nil && r.Version.Number < f.Since {
+			return f.Append(nil, f.Fallback)
+		}
+	}
+	return cell
+}
+
+var liveCells = map[query.Property]func(*machine.Instance, *machine.Task) any{
+	query.Folio:        func(in *machine.Instance, _ *machine.Task) any { return in.Folio },
+	query.State:        func(in *machine.Instance, _ *machine.Task) any { return in.State },
+	query.Originator:   func(in *machine.Instance, _ *machine.Task) any { return in.Originator },
+	query.FinishedAt:   func(in *machine.Instance, _ *machine.Task) any { return moment(in.FinishedAt) },
+	query.Revision:     func(in *machine.Instance, _ *machine.Task) any { return in.Revision },
+	query.Errors:       func(in *machine.Instance, _ *machine.Task) any { return in.Errors },
+	query.Status:       func(_ *machine.Instance, t *machine.Task) any { return t.Status },
+	query.Owner:        func(_ *machine.Instance, t *machine.Task) any { return text(t.Owner) },
+	query.Assignees:    func(_ *machine.Instance, t *machine.Task) any { return t.Assignees },
+	query.Instructions: func(_ *machine.Instance, t *machine.Task) any { return text(t.Instructions) },
+	query.URLs:         func(_ *machine.Instance, t *machine.Task) any { return json.RawMessage(encodeURLs(t)) },
+	query.Priority:     func(_ *machine.Instance, t *machine.Task) any { return t.Priority },
+}
+
+func moment(t time.Time) any {
+	if t.IsZero() {
+		return nil
+	}
+	return t.UTC()
+}
+
+func (r *Record) live(p query.Property) (cell []byte) {
+	name, ofActivity := p.Datafield()
+	switch v := r.instance.Data[name]; {
+	case ofActivity:
+		var fields map[string]json.RawMessage
+		_ = json.Unmarshal(r.task.Data, &fields) // no data gives no fields
+		return fields[name]
+	case v == machine.Unloaded{}:
+		return []byte(Apart)
+	case v != nil:
+		return r.Version.Fields.Get(name).Append(nil, v)
+	case liveCells[p] != nil:
+		if cell, _ = json.Marshal(liveCells[p](r.instance, r.task)); string(cell) == "null" {
+			return nil
+		}
+	}
+	return cell
+}
+
+// appendCell turns a value in PostgreSQL's binary format into JSON.
+func appendCell(dst []byte, oid uint32, raw []byte) []byte {
+	if raw == nil {
+		return dst
+	}
+	switch oid {
+	case pgtype.JSONOID:
+		return append(dst, raw...)
+	case pgtype.JSONBOID:
+		return append(dst, raw[1:]...) // after its version
+	case pgtype.Int4OID, pgtype.Int8OID:
+		return strconv.AppendInt(dst, integer(raw), 10)
+	case pgtype.Float8OID:
+		return value.Type{}.Append(dst, math.Float64frombits(binary.BigEndian.Uint64(raw)))
+	case pgtype.BoolOID:
+		return strconv.AppendBool(dst, raw[0] != 0)
+	case pgtype.DateOID:
+		return append((epochDay + value.Day(integer(raw))).Append(append(dst, '"')), '"')
+	case pgtype.TimestamptzOID:
+		return value.AppendTime(dst, time.UnixMicro(sqlb.Epoch.UnixMicro()+integer(raw)))
+	}
+	return value.AppendString(dst, raw)
+}
+
+var epochDay = value.DayOf(sqlb.Epoch)
+
+func integer(raw []byte) int64 {
+	if len(raw) == 4 {
+		return int64(int32(binary.BigEndian.Uint32(raw)))
+	}
+	return int64(binary.BigEndian.Uint64(raw))
+}

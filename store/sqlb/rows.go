@@ -1,0 +1,144 @@
+package sqlb
+
+import (
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+)
+
+// Epoch is the moment from which PostgreSQL's binary format counts.
+var Epoch = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// Column is a name and a type.
+type Column struct{ Name, Type SQL }
+
+// sent returns the type in which the column's values travel.
+func (c Column) sent() (SQL, uint32) {
+	switch c.Type {
+	case "bigint", "integer":
+		return "bigint", pgtype.Int8OID
+	case "timestamptz":
+		return "timestamptz", pgtype.TimestamptzOID
+	}
+	return "text", pgtype.TextOID
+}
+
+// Bulk is a statement that takes any number of rows, as one array for each
+// column. Its text stays the same, so it is planned once.
+type Bulk struct {
+	SQL     string
+	columns []Column
+}
+
+// NewBulk builds a statement around "from", which yields the rows as n.
+func NewBulk(columns []Column, statement func(names, from SQL) SQL) *Bulk {
+	var names, casts, arrays []SQL
+	for i, c := range columns {
+		sent, _ := c.sent()
+		names, casts = append(names, c.Name), append(casts, c.Name+"::"+c.Type)
+		arrays = append(arrays, "$"+Int(i+1)+"::"+sent+"[]")
+	}
+	list := Join(names, ", ")
+	from := "(select " + Join(casts, ", ") + " from unnest(" + Join(arrays, ", ") + ") u(" + list + ")) n"
+	return &Bulk{SQL: string(statement(list, from)), columns: columns}
+}
+
+// Insert adds rows to a table. The clause follows the statement.
+func Insert(table SQL, columns []Column, clause SQL) *Bulk {
+	return NewBulk(columns, func(names, from SQL) SQL {
+		return "insert into " + table + " (" + names + ") select * from " + from + " " + clause
+	})
+}
+
+// Update sets the columns of the rows with the keys. A row is keys, then columns.
+func Update(table SQL, keys, columns []Column) *Bulk {
+	return NewBulk(append(keys[:len(keys):len(keys)], columns...), func(_, from SQL) SQL {
+		return "update " + table + " o set " + pairs("", columns, ", ") + " from " + from + " where " + pairs("o.", keys, " and ")
+	})
+}
+
+// Delete removes the rows with the keys.
+func Delete(table SQL, keys []Column) *Bulk {
+	return NewBulk(keys, func(_, from SQL) SQL {
+		return "delete from " + table + " o using " + from + " where " + pairs("o.", keys, " and ")
+	})
+}
+
+func pairs(prefix SQL, columns []Column, separator SQL) SQL {
+	parts := make([]SQL, len(columns))
+	for i, c := range columns {
+		parts[i] = prefix + c.Name + " = n." + c.Name
+	}
+	return Join(parts, separator)
+}
+
+// Rows gathers the rows for one run of a Bulk, in PostgreSQL's binary format.
+type Rows struct {
+	*Bulk
+	arrays [][]byte
+	count  uint32
+}
+
+const (
+	countOffset = 12 // of the length in an array's header
+	null        = ^uint32(0)
+)
+
+// Rows returns an empty set of rows.
+func (b *Bulk) Rows() *Rows {
+	r := &Rows{Bulk: b, arrays: make([][]byte, len(b.columns))}
+	for i, c := range b.columns {
+		_, oid := c.sent()
+		r.arrays[i] = make([]byte, 0, 256)
+		for _, word := range [...]uint32{1, 1, oid, 0, 1} { // dimensions, has nulls, type, length, first index
+			r.arrays[i] = binary.BigEndian.AppendUint32(r.arrays[i], word)
+		}
+	}
+	return r
+}
+
+// Add appends a row. A value is nil, an int64, a time.Time, or text as a
+// string or []byte. The zero time and a nil []byte are null.
+func (r *Rows) Add(row ...any) {
+	r.count++
+	for i, v := range row {
+		out := r.arrays[i]
+		switch v := v.(type) {
+		case nil:
+			out = binary.BigEndian.AppendUint32(out, null)
+		case int64:
+			out = appendInt(out, v)
+		case time.Time:
+			if v.IsZero() {
+				out = binary.BigEndian.AppendUint32(out, null)
+			} else {
+				out = appendInt(out, v.UnixMicro()-Epoch.UnixMicro())
+			}
+		case string:
+			out = append(binary.BigEndian.AppendUint32(out, uint32(len(v))), v...)
+		case []byte:
+			if v == nil {
+				out = binary.BigEndian.AppendUint32(out, null)
+			} else {
+				out = append(binary.BigEndian.AppendUint32(out, uint32(len(v))), v...)
+			}
+		default:
+			panic(fmt.Sprintf("sqlb: column %s cannot take this value", r.columns[i].Name))
+		}
+		r.arrays[i] = out
+	}
+}
+
+func appendInt(dst []byte, n int64) []byte {
+	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint32(dst, 8), uint64(n))
+}
+
+// Params returns the statement's parameters, all in binary format.
+func (r *Rows) Params() [][]byte {
+	for _, array := range r.arrays {
+		binary.BigEndian.PutUint32(array[countOffset:], r.count)
+	}
+	return r.arrays
+}

@@ -1,0 +1,138 @@
+// Package store keeps everything in PostgreSQL, and holds all of Routeslip's SQL.
+//
+// Reads go through a View, which applies one caller's rights. Writes go through
+// Do, which commits concurrent commands together.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/ident"
+)
+
+// StatementTimeout bounds each statement of a request.
+const StatementTimeout = 30 * time.Second
+
+// sessionSettings hold on every connection, whatever the server's defaults.
+// The idle timeout keeps a frozen node from holding the log's lock.
+const sessionSettings = `
+	set search_path = routeslip; set jit = off; set timezone = 'UTC';
+	set default_transaction_isolation = 'read committed';
+	set idle_in_transaction_session_timeout = '15s';
+	select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off';`
+
+// pinnedSettings are for statements that have one right plan: a walk along an
+// index. They are planned once, and must not keep a plan that suited an empty table.
+const pinnedSettings = `
+	set plan_cache_mode = force_generic_plan; set max_parallel_workers_per_gather = 0;
+	set enable_seqscan = off; set enable_bitmapscan = off; set enable_sort = off;
+	set enable_hashjoin = off; set enable_mergejoin = off; set enable_memoize = off; set enable_material = off;`
+
+// plannedSettings are for statements whose best plan depends on their values.
+const plannedSettings = `set plan_cache_mode = force_custom_plan;`
+
+// Options are the optional parts of a Store.
+type Options struct {
+	// Prepare is called with each new catalog before any request can see it.
+	Prepare func(definition.Catalog) error
+	// Tracer sees the statements that requests read with.
+	Tracer pgx.QueryTracer
+}
+
+// Store is one node's access to the database.
+type Store struct {
+	options Options
+	config  *pgx.ConnConfig
+	// Writing and following the log have connections of their own, so that slow
+	// reads cannot hold them up.
+	pinned, planned, internal *pgxpool.Pool
+
+	ids     *ident.Source
+	writers []chan *request
+	written chan struct{}
+	keys    sync.Map // the hash of an API key, to its world.Session
+	used    sync.Map // each versionKey that is known to have an instance
+
+	current atomic.Pointer[snapshot]
+	syncing sync.Mutex
+
+	closed  chan struct{}
+	running sync.WaitGroup
+}
+
+// Open connects, migrates the database, and starts the writers.
+func Open(ctx context.Context, url string, options Options) (_ *Store, err error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, fmt.Errorf("the database URL: %w", err)
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = 10 * time.Second
+	}
+	s := &Store{options: options, config: config.ConnConfig, written: make(chan struct{}, 1), closed: make(chan struct{})}
+	if err := s.migrate(ctx); err != nil {
+		return nil, err
+	}
+	readers := int32(min(max(2*runtime.GOMAXPROCS(0), 4), 16))
+	var failures [3]error
+	s.pinned, failures[0] = openPool(ctx, config, readers, pinnedSettings, options.Tracer)
+	s.planned, failures[1] = openPool(ctx, config, readers, plannedSettings, options.Tracer)
+	s.internal, failures[2] = openPool(ctx, config, writerCount+2, pinnedSettings, nil)
+	if err := errors.Join(failures[:]...); err != nil {
+		return nil, err
+	}
+	var node int64
+	if err = s.internal.QueryRow(ctx, "select nextval('node_number')").Scan(&node); err == nil {
+		s.ids, err = ident.NewSource(node), s.Sync(ctx)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	s.startWriters()
+	return s, nil
+}
+
+func openPool(ctx context.Context, base *pgxpool.Config, size int32, settings string, tracer pgx.QueryTracer) (*pgxpool.Pool, error) {
+	config := base.Copy()
+	config.MaxConns, config.ConnConfig.Tracer = size, tracer
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		timeout := fmt.Sprintf("set statement_timeout = %d;", StatementTimeout.Milliseconds())
+		return conn.PgConn().Exec(ctx, sessionSettings+timeout+settings).Close()
+	}
+	return pgxpool.NewWithConfig(ctx, config)
+}
+
+// connect opens a connection for long work, with no limit on a statement's time.
+func (s *Store) connect(ctx context.Context) (*pgx.Conn, error) {
+	conn, err := pgx.ConnectConfig(ctx, s.config)
+	if err != nil {
+		return nil, err
+	}
+	if err := conn.PgConn().Exec(ctx, sessionSettings+"set statement_timeout = 0;"+plannedSettings).Close(); err != nil {
+		return nil, errors.Join(err, conn.Close(ctx))
+	}
+	return conn, nil
+}
+
+// Ping tells whether the database answers.
+func (s *Store) Ping(ctx context.Context) error { return s.internal.Ping(ctx) }
+
+// Close lets the writers finish their groups, and disconnects.
+func (s *Store) Close() {
+	close(s.closed)
+	s.running.Wait()
+	s.pinned.Close()
+	s.planned.Close()
+	s.internal.Close()
+}

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/world"
+	"github.com/routeslip/routeslip/store/sqlb"
+)
+
+// View reads the database as one caller may see it. It serves one request.
+//
+// It decides which rows the caller gets. Fields with visibleTo are for its
+// user to keep out of filters and answers.
+type View struct {
+	*snapshot
+	User  *directory.User
+	store *Store
+}
+
+// View returns a view with the rights that the session has now.
+func (s *Store) View(session world.Session) (*View, error) {
+	now := s.current.Load()
+	user, err := now.Caller(session)
+	return &View{snapshot: now, User: user, store: s}, err
+}
+
+// Require makes sure that the view knows a process, which another node may
+// have deployed a moment ago.
+func (v *View) Require(ctx context.Context, process string) error {
+	if v.Catalog[process] == nil {
+		if err := v.refresh(ctx); err != nil {
+			return err
+		}
+	}
+	if v.Catalog[process] == nil {
+		return &fault.Error{Code: fault.NotFound, Field: "process", Message: fmt.Sprintf("there is no process %s", fault.Quote(process))}
+	}
+	return nil
+}
+
+func (v *View) refresh(ctx context.Context) error {
+	err := v.store.Sync(ctx)
+	v.snapshot = v.store.current.Load()
+	return err
+}
+
+// statement is a read that is being built.
+type statement struct {
+	*View
+	args sqlb.Args
+	// pinned is set if the statement has one right plan, whatever its values.
+	pinned     bool
+	principals sqlb.SQL
+}
+
+var allBinary = pgx.QueryResultFormats{pgtype.BinaryFormatCode}
+
+func (s *statement) query(ctx context.Context, sql sqlb.SQL, options ...any) pgx.Rows {
+	pool := s.store.planned
+	if s.pinned {
+		// Cancelling costs the connection, which is more than such a statement takes.
+		pool, ctx = s.store.pinned, context.WithoutCancel(ctx)
+	}
+	rows, _ := pool.Query(ctx, string(sql), append(options, s.args...)...) // rows.Err has the error
+	return rows
+}
+
+// each calls row with the values of every row in binary format. They are valid only during the call.
+func (s *statement) each(ctx context.Context, sql sqlb.SQL, row func([]pgconn.FieldDescription, [][]byte)) error {
+	rows := s.query(ctx, sql, allBinary)
+	defer rows.Close()
+	for rows.Next() {
+		row(rows.FieldDescriptions(), rows.RawValues())
+	}
+	rows.Close()
+	return rows.Err()
+}

@@ -1,0 +1,143 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"slices"
+
+	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/ident"
+	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/engine/world"
+)
+
+const (
+	// writerCount is two so that one group is prepared while the other waits for the disk.
+	writerCount = 2
+	maxGroup    = 256
+	maxQueued   = 8192
+	// maxAttempts bounds the retries of a command that keeps losing to other nodes.
+	maxAttempts = 100
+)
+
+// Write is a caller's command.
+type Write struct {
+	// Ref is the instance or task. It is zero for machine.Start.
+	Ref ident.Ref
+	// Process is what to start. Otherwise, if set, the instance must be of it.
+	Process string
+	Command machine.Command
+	// Key, if set, makes a repeat of this write return what the first one made.
+	Key string
+}
+
+// request is a Write on its way through a writer.
+type request struct {
+	Write
+	session     world.Session
+	fingerprint string
+	done        chan struct{}
+
+	record *Record
+	err    error
+}
+
+var routingSeed = maphash.MakeSeed()
+
+// Do carries out a write. If it returns no error the write is durable, and the
+// record shows its instance or task as the write left it.
+func (s *Store) Do(session world.Session, w Write) (*Record, error) {
+	r := &request{Write: w, session: session, done: make(chan struct{})}
+	if w.Key != "" {
+		text, err := json.Marshal(w)
+		if err != nil {
+			return nil, err
+		}
+		r.fingerprint = fmt.Sprintf("%x", sha256.Sum256(text))
+	}
+	// One instance always goes to one writer, so a node never conflicts with itself.
+	route := maphash.Comparable(routingSeed, w.Ref.Instance)
+	if w.Ref.Instance == 0 {
+		route = maphash.String(routingSeed, session.User+w.Key)
+	}
+	select {
+	case s.writers[route%writerCount] <- r:
+	default:
+		return nil, fault.New(fault.Unavailable, "too many writes are waiting; nothing was changed, so try again")
+	}
+	select {
+	case <-r.done:
+		return r.record, r.err
+	case <-s.closed:
+		return nil, fault.New(fault.Unavailable, "the node is stopping; send the mutation again with the same idempotency key")
+	}
+}
+
+func (s *Store) startWriters() {
+	for range writerCount {
+		inbox := make(chan *request, maxQueued)
+		s.writers = append(s.writers, inbox)
+		s.running.Go(func() {
+			for {
+				select {
+				case <-s.closed:
+					return
+				case first := <-inbox:
+					// A group is whoever is waiting already. No timer holds it open.
+					requests := []*request{first}
+					for len(inbox) > 0 && len(requests) < maxGroup {
+						requests = append(requests, <-inbox)
+					}
+					s.settle(requests)
+				}
+			}
+		})
+	}
+}
+
+// settle commits the requests together and answers them. One conflict or bad
+// row rolls back its whole group, so the group is halved until that request
+// stands alone: nobody gets another's failure.
+func (s *Store) settle(requests []*request) {
+	ctx := context.Background()
+	var err error
+	for range maxAttempts {
+		err = s.commit(ctx, requests)
+		code := rolledBack(err)
+		if code == codeOutOfDate {
+			if syncErr := s.Sync(ctx); syncErr != nil {
+				err = syncErr
+				break
+			}
+			continue
+		}
+		if len(requests) > 1 && (code != "" || errors.Is(err, errSplit)) {
+			s.settle(requests[:len(requests)/2])
+			s.settle(requests[len(requests)/2:])
+			return
+		}
+		if !slices.Contains([]string{codeLostUpdate, codeDeadlock, codeDuplicate}, code) {
+			break
+		}
+	}
+	for _, r := range requests {
+		if err != nil {
+			r.record, r.err = nil, err
+		}
+		close(r.done)
+	}
+}
+
+// Written signals that this node has changed the log or the World.
+func (s *Store) Written() <-chan struct{} { return s.written }
+
+func (s *Store) signal() {
+	select {
+	case s.written <- struct{}{}:
+	default:
+	}
+}
