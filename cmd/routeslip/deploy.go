@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/graph/admin"
+)
+
+type deployCommand struct {
+	pathArguments
+	URL     string `default:"http://127.0.0.1:4000" placeholder:"BASE" help:"The node's address (default: ${default})."`
+	Token   string `required:"" help:"An administrator's API key."`
+	Project string `help:"The project's name. By default it is the name of each path's folder."`
+	DryRun  bool   `help:"Print what would change, and change nothing."`
+}
+
+func (c deployCommand) Run(ctx context.Context) error {
+	files, err := c.read(c.Project)
+	if err != nil {
+		return err
+	}
+	// The node checks them too, but only text that is valid can be sent to it unchanged.
+	if _, err := definition.Read(files); err != nil {
+		return err
+	}
+	result, err := admin.Deploy(ctx, c.URL, c.Token, files, c.DryRun)
+	if err != nil {
+		return err
+	}
+	for _, line := range append(result.Changes, result.SchemaChanges...) {
+		fmt.Println(line)
+	}
+	switch {
+	case len(result.Changes) == 0:
+		fmt.Println("Nothing changed.")
+	case c.DryRun:
+		fmt.Println("This was a dry run: nothing was deployed.")
+	}
+	return nil
+}

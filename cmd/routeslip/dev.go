@@ -1,0 +1,144 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"sync"
+
+	"github.com/routeslip/routeslip/examples"
+	"github.com/routeslip/routeslip/graph"
+	"github.com/routeslip/routeslip/store/privatepg"
+)
+
+const (
+	defaultData = ".routeslip"
+	// devUser is the administrator for whom dev prints a key.
+	devUser = "dev"
+)
+
+type postgresFlag struct {
+	PostgresBin string `placeholder:"DIR" help:"The folder of PostgreSQL's programs. By default they are looked for."`
+}
+
+type devCommand struct {
+	Dir     string `arg:"" optional:"" help:"The project's folder. Without one, the built-in examples run."`
+	Data    string `default:".routeslip" placeholder:"PATH" help:"Where the database is kept (default: ${default})."`
+	Project string `help:"The project's name. By default it is the folder's."`
+	listenFlag
+	postgresFlag
+}
+
+var errPostgresEnded = errors.New("PostgreSQL has ended; its log is postgres/server.log in the data folder")
+
+func (c devCommand) Run(ctx context.Context) error {
+	// Connections wait here until the first deployment is done.
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return err
+	}
+	postgres, err := privatepg.Start(ctx, privatepg.Options{Data: c.Data, Programs: c.PostgresBin})
+	if err != nil {
+		return err
+	}
+	defer postgres.Stop()
+	node, err := graph.Open(ctx, postgres.URL, nil)
+	if err != nil {
+		return err
+	}
+	defer node.Close()
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	background.Go(func() {
+		select {
+		case <-postgres.Exited():
+			cancel(errPostgresEnded)
+		case <-ctx.Done():
+		}
+	})
+	if c.Dir == "" {
+		err = examples.Install(ctx, node, devUser)
+	} else {
+		err = c.follow(ctx, node, &background)
+	}
+	if err == nil {
+		err = c.greet(ctx, node, "http://"+listener.Addr().String(), postgres.URL)
+	}
+	if err == nil {
+		err = node.Serve(ctx, listener)
+	}
+	if errors.Is(context.Cause(ctx), errPostgresEnded) {
+		return errPostgresEnded
+	}
+	return err
+}
+
+// follow deploys the folder now, and again whenever it changes.
+func (c devCommand) follow(ctx context.Context, node *graph.Server, background *sync.WaitGroup) error {
+	deploy := func() error {
+		files, err := collect(c.Project, c.Dir)
+		if err != nil || len(files) == 0 {
+			return err
+		}
+		result, err := node.Deploy(ctx, devUser, files[0].Project, files, false)
+		if err == nil && len(result.Changes) > 0 {
+			fmt.Printf("Deployed %s: %s\n", c.Dir, summary(result.Changes))
+		}
+		return err
+	}
+	watcher, err := watch(c.Dir)
+	if err != nil {
+		return err
+	}
+	if err := deploy(); err != nil {
+		return errors.Join(err, watcher.Close())
+	}
+	background.Go(func() {
+		watcher.onChange(ctx, func() {
+			if err := deploy(); err != nil && ctx.Err() == nil {
+				report(err)
+			}
+		})
+	})
+	return nil
+}
+
+func summary(changes []string) string {
+	const most = 5
+	if len(changes) > most {
+		return fmt.Sprintf("%s; and %d more", strings.Join(changes[:most], "; "), len(changes)-most)
+	}
+	return strings.Join(changes, "; ")
+}
+
+func (c devCommand) greet(ctx context.Context, node *graph.Server, base, database string) error {
+	db := node.Gateway().Store
+	adminKey, err := db.Enroll(ctx, devUser, true, "routeslip dev")
+	if err != nil {
+		return err
+	}
+	key, query, about := adminKey, "{ processes { name version } }", "the deployed processes"
+	if c.Dir == "" {
+		if key, err = db.Enroll(ctx, examples.Approver, false, "routeslip dev"); err != nil {
+			return err
+		}
+		query, about = examples.Query, "the orders that wait for "+examples.Approver
+	}
+	fmt.Printf(`Routeslip is running at %[1]s/graphql
+
+  Administrator's key:  %[2]s
+  A key for a user:     routeslip token USER --data %[3]s
+  Database:             %[4]s
+
+Paste this to see %[5]s:
+
+  curl -s %[1]s/graphql -H 'Authorization: Bearer %[6]s' -H 'Content-Type: application/json' -d '{"query": "%[7]s"}'
+
+`, base, adminKey, c.Data, database, about, key, query)
+	return nil
+}

@@ -1,0 +1,45 @@
+// Command routeslip runs a Routeslip node, and works with definition files.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/routeslip/routeslip/engine/definition"
+)
+
+type commands struct {
+	Dev    devCommand    `cmd:"" help:"Run with a private PostgreSQL, and redeploy a folder whenever it changes."`
+	Serve  serveCommand  `cmd:"" help:"Run a production node."`
+	Deploy deployCommand `cmd:"" help:"Deploy definition files to a running node."`
+	Token  tokenCommand  `cmd:"" help:"Print a new API key for a user."`
+	Check  checkCommand  `cmd:"" help:"Check definition files, with no server."`
+	Schema schemaCommand `cmd:"" help:"Print the GraphQL schema of definition files, with no server."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
+	command := kong.Parse(&commands{},
+		kong.Name("routeslip"), kong.Description("A GraphQL gateway for work that passes between people."),
+		kong.DefaultEnvars("ROUTESLIP"), kong.BindTo(ctx, (*context.Context)(nil)))
+	if err := command.Run(); err != nil {
+		report(err)
+		os.Exit(1)
+	}
+}
+
+// report prints faults as compilers do, so that editors can follow them.
+func report(err error) {
+	if faults, ok := errors.AsType[definition.Faults](err); ok {
+		fmt.Fprintln(os.Stderr, faults)
+		return
+	}
+	fmt.Fprintln(os.Stderr, "routeslip:", err)
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/store/privatepg"
+)
+
+// settleTime lets an editor finish saving, which takes it several writes.
+const settleTime = 100 * time.Millisecond
+
+// watcher notices changes to the definition files in and below a folder.
+type watcher struct{ *fsnotify.Watcher }
+
+func watch(dir string) (watcher, error) {
+	inner, err := fsnotify.NewWatcher()
+	if err != nil {
+		return watcher{}, err
+	}
+	w := watcher{inner}
+	if err := w.addTree(dir); err != nil {
+		return w, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+// addTree passes over a database's folders, which change all the time.
+func (w watcher) addTree(root string) error {
+	if err := w.Add(root); err != nil {
+		return &fs.PathError{Op: "watch", Path: root, Err: err}
+	}
+	return filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || !entry.IsDir() || filepath.Clean(path) == filepath.Clean(root):
+			return nil
+		case definition.Ignored(entry.Name()) || privatepg.Exists(path):
+			return fs.SkipDir
+		}
+		return w.Add(path)
+	})
+}
+
+// onChange calls changed after each burst of changes, until ctx ends.
+func (w watcher) onChange(ctx context.Context, changed func()) {
+	defer func() { _ = w.Close() }()
+	var settled <-chan time.Time
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-w.Errors: // changes may have been missed
+			settled = time.After(settleTime)
+		case event := <-w.Events:
+			info, err := os.Stat(event.Name)
+			newFolder := err == nil && info.IsDir() && event.Has(fsnotify.Create)
+			if definition.Ignored(filepath.Base(event.Name)) || !newFolder && !definition.IsDefinition(event.Name) {
+				continue
+			}
+			if newFolder {
+				_ = w.addTree(event.Name) // it may be gone again
+			}
+			settled = time.After(settleTime)
+		case <-settled:
+			changed()
+		}
+	}
+}

@@ -1,0 +1,12 @@
+# Generates the executor and models of /admin/graphql: go tool gqlgen generate
+schema: [graph/admin/schema.graphqls]
+exec: { filename: graph/admin/generated.go, package: admin }
+model: { filename: graph/admin/generated_models.go, package: admin }
+nullable_input_omittable: true
+omit_slice_element_pointers: true
+omit_complexity: true
+omit_root_models: true
+skip_mod_tidy: true
+skip_validation: true
+models:
+  DateTime: { model: github.com/99designs/gqlgen/graphql.Time }

@@ -1,0 +1,70 @@
+// Package admin is the API of /admin/graphql: deployments, the directory and
+// API keys. gqlgen generates its executor and models from schema.graphqls.
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/99designs/gqlgen/graphql/handler/extension"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/graph/apierror"
+	"github.com/routeslip/routeslip/graph/exec"
+	"github.com/routeslip/routeslip/graph/transport"
+	"github.com/routeslip/routeslip/store"
+)
+
+// Deployer makes a project's files take effect.
+type Deployer interface {
+	Deploy(ctx context.Context, actor, project string, files []definition.File, dryRun bool) (*DeployResult, error)
+}
+
+// NewExecutor returns the executor of the API, which serves only administrators.
+func NewExecutor(db *store.Store, deployer Deployer) graphql.GraphExecutor {
+	generated := executor.New(NewExecutableSchema(Config{Resolvers: resolver{db, deployer}}))
+	generated.Use(extension.Introspection{})
+	generated.SetErrorPresenter(present)
+	generated.SetRecoverFunc(func(_ context.Context, cause any) error { return fmt.Errorf("panic: %v", cause) })
+	return guarded{generated, db}
+}
+
+type guarded struct {
+	graphql.GraphExecutor
+	db *store.Store
+}
+
+func (g guarded) CreateOperationContext(ctx context.Context, params *graphql.RawParams) (*graphql.OperationContext, gqlerror.List) {
+	caller, err := g.db.World().Caller(transport.Session(ctx))
+	if err == nil && !caller.Admin {
+		err = fault.New(fault.Forbidden, "only administrators may use this API")
+	}
+	if err != nil {
+		return &graphql.OperationContext{}, apierror.List(err)
+	}
+	if _, errs := exec.Parse(params.Query); errs != nil { // for its limits
+		return &graphql.OperationContext{}, errs
+	}
+	return g.GraphExecutor.CreateOperationContext(ctx, params)
+}
+
+// present leaves alone what gqlgen has said about the request itself.
+func present(_ context.Context, err error) *gqlerror.Error {
+	located, _ := errors.AsType[*gqlerror.Error](err)
+	if located != nil && (located.Err == nil || located.Extensions["code"] != nil) {
+		if located.Extensions == nil {
+			located.Extensions = map[string]any{"code": string(fault.BadInput)}
+		}
+		return located
+	}
+	shown := apierror.Present(err)
+	if located != nil {
+		shown.Path = located.Path
+	}
+	return shown
+}

@@ -1,0 +1,41 @@
+// Package apierror turns errors into what clients see. It is the only place that does.
+package apierror
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/store"
+)
+
+// Present gives an error its code. One that is not meant for the caller is
+// logged, and shown only as the id of that log entry.
+func Present(err error) *gqlerror.Error {
+	refusal, ok := errors.AsType[*fault.Error](err)
+	switch {
+	case ok:
+	case errors.Is(err, context.Canceled):
+		refusal = fault.New(fault.Unavailable, "the request was cancelled")
+	default:
+		if refusal = store.Refusal(err); refusal != nil {
+			slog.Warn("a request failed", "error", err)
+		} else {
+			id := rand.Text()[:12]
+			slog.Error("a request failed", "id", id, "error", err)
+			refusal = fault.New(fault.Internal, "internal error; the server's log has the cause under %s", id)
+		}
+	}
+	out := &gqlerror.Error{Message: refusal.Error(), Extensions: map[string]any{"code": string(refusal.Code)}}
+	if refusal.Field != "" {
+		out.Extensions["field"] = refusal.Field
+	}
+	return out
+}
+
+// List is Present for a response with one error.
+func List(err error) gqlerror.List { return gqlerror.List{Present(err)} }

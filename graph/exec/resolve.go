@@ -1,0 +1,116 @@
+package exec
+
+import (
+	"encoding/json"
+
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+// run is one execution of a plan.
+type run struct {
+	Call
+	plan    *plan
+	objects int
+	// failure ends the whole run.
+	failure error
+	// spare is allocated ahead, since objects come by the page.
+	spare []node
+}
+
+// node is an object of the response.
+type node struct {
+	value     any
+	selection *selection
+	slots     []slot
+}
+
+// slot is the result of a Resolve. Once complete, its value is nil, Raw, a *node or []any of these.
+type slot struct {
+	value any
+	err   error
+}
+
+func (r *run) newNode(value any, s *selection) *node {
+	if r.objects++; r.objects > MaxObjects {
+		r.failure = exceeded("the answer would have more than %d objects", MaxObjects)
+	}
+	if len(r.spare) == 0 {
+		r.spare = make([]node, 4)
+	}
+	n := &r.spare[0]
+	r.spare, *n = r.spare[1:], node{value, s, make([]slot, s.slots)}
+	return n
+}
+
+// resolveLevels resolves the nodes and all below them. Every resolver of a
+// level is called before any Thunk is, so that their loads can go together.
+func (r *run) resolveLevels(level []*node) {
+	for len(level) > 0 && r.failure == nil {
+		for _, n := range level {
+			for _, f := range n.selection.fields {
+				if f.resolve != nil {
+					r.resolveField(n, f)
+				}
+			}
+		}
+		var next []*node
+		for _, n := range level {
+			for _, f := range n.selection.fields {
+				if f.resolve != nil {
+					next = r.complete(next, n, f)
+				}
+			}
+		}
+		level = next
+	}
+}
+
+func (r *run) resolveField(n *node, f *Field) {
+	s := &n.slots[f.slot]
+	r.Field = f
+	s.value, s.err = f.resolve(&r.Call, n.value)
+}
+
+// complete finishes a field's slot, and adds the objects in it that need resolving to the next level.
+func (r *run) complete(next []*node, n *node, f *Field) []*node {
+	s := &n.slots[f.slot]
+	if thunk, ok := s.value.(Thunk); ok && s.err == nil {
+		s.value, s.err = thunk()
+	}
+	if s.err == nil && r.failure == nil {
+		s.value, s.err = r.shape(&next, f, f.typ, s.value)
+	}
+	return next
+}
+
+func (r *run) shape(next *[]*node, f *Field, t *ast.Type, v any) (_ any, err error) {
+	if _, finished := v.(Raw); finished || v == nil {
+		return v, nil
+	}
+	if len(f.below) == 0 {
+		text, err := json.Marshal(v)
+		if string(text) == "null" {
+			return nil, err
+		}
+		return Raw(text), err
+	}
+	if t.Elem != nil {
+		items := v.([]any)
+		if len(r.spare) < len(items) {
+			r.spare = make([]node, len(items))
+		}
+		for i := 0; i < len(items) && err == nil; i++ {
+			items[i], err = r.shape(next, f, t.Elem, items[i])
+		}
+		return v, err
+	}
+	object := f.object
+	if object == nil {
+		object = r.plan.schema.TypeOf(v)
+	}
+	n := r.newNode(v, f.selectionOn(object))
+	if len(n.slots) > 0 {
+		*next = append(*next, n)
+	}
+	return n, nil
+}

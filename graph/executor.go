@@ -1,0 +1,136 @@
+package graph
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/99designs/gqlgen/graphql"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/routeslip/routeslip/graph/apierror"
+	"github.com/routeslip/routeslip/graph/exec"
+	"github.com/routeslip/routeslip/graph/schema"
+	"github.com/routeslip/routeslip/graph/transport"
+)
+
+// A generation keeps the documents that were last used, unless they are large.
+const (
+	cachedDocuments     = 1000
+	cachedDocumentBytes = 16 << 10
+)
+
+// generation is a schema with the documents that were compiled for it.
+type generation struct {
+	*schema.Schema
+	documents *lru.Cache[string, *exec.Document]
+}
+
+func newGeneration(s *schema.Schema) *generation {
+	documents, _ := lru.New[string, *exec.Document](cachedDocuments) // fails only for a size below 1
+	return &generation{s, documents}
+}
+
+func (g *generation) compile(text string) (*exec.Document, gqlerror.List) {
+	if doc, ok := g.documents.Get(text); ok {
+		return doc, nil
+	}
+	doc, errs := g.Compile(text)
+	if errs == nil && len(text) <= cachedDocumentBytes {
+		g.documents.Add(text, doc)
+	}
+	return doc, errs
+}
+
+// executor is the graphql.GraphExecutor of /graphql. Each operation takes the
+// newest generation, so a socket that was opened before a deployment can use its types.
+type executor struct{ *Server }
+
+// prepared is what CreateOperationContext hands to DispatchOperation.
+type prepared struct {
+	request *exec.Request
+	stream  *exec.Stream // of a subscription
+}
+
+const preparedKey = "routeslip"
+
+// CreateOperationContext also fixes where a subscription starts, so that this
+// happens before the client's next message is read or its response begins.
+func (e executor) CreateOperationContext(ctx context.Context, params *graphql.RawParams) (op *graphql.OperationContext, errs gqlerror.List) {
+	op = &graphql.OperationContext{RecoverFunc: graphql.DefaultRecover}
+	defer recoverInto(&errs)
+	doc, errs := e.current.Load().compile(params.Query)
+	if errs != nil {
+		return op, errs
+	}
+	var p prepared
+	if p.request, errs = doc.Bind(params.OperationName, params.Variables); errs != nil {
+		return op, errs
+	}
+	if op.Operation = p.request.Operation; op.Operation.Operation == ast.Subscription {
+		caller, err := e.gateway.As(transport.Session(ctx))
+		if err == nil {
+			p.stream, err = p.request.Subscribe(ctx, caller)
+		}
+		if err != nil {
+			return op, apierror.List(err)
+		}
+	}
+	op.Stats.SetExtension(preparedKey, p)
+	return op, nil
+}
+
+func (e executor) DispatchOperation(ctx context.Context, op *graphql.OperationContext) (graphql.ResponseHandler, context.Context) {
+	p := op.Stats.GetExtension(preparedKey).(prepared)
+	if p.stream == nil {
+		return graphql.OneShot(e.run(ctx, p.request)), ctx
+	}
+	ended := false
+	return func(ctx context.Context) *graphql.Response {
+		if ended {
+			return nil
+		}
+		response := next(ctx, p.stream)
+		if ended = response == nil || response.Data == nil; ended {
+			p.stream.Close()
+		}
+		return response
+	}, ctx
+}
+
+func (executor) DispatchError(_ context.Context, errs gqlerror.List) *graphql.Response {
+	return &graphql.Response{Errors: errs}
+}
+
+func (e executor) run(ctx context.Context, request *exec.Request) (response *graphql.Response) {
+	response = &graphql.Response{}
+	defer recoverInto(&response.Errors)
+	caller, err := e.gateway.As(transport.Session(ctx))
+	if err != nil {
+		return &graphql.Response{Errors: apierror.List(err)}
+	}
+	return request.Run(ctx, caller)
+}
+
+// next returns nil once ctx has ended, and a response with no data if the subscription fails.
+func next(ctx context.Context, stream *exec.Stream) (response *graphql.Response) {
+	response = &graphql.Response{}
+	defer recoverInto(&response.Errors)
+	answer, err := stream.Next(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case err != nil:
+		return &graphql.Response{Errors: apierror.List(err)}
+	}
+	return answer
+}
+
+// recoverInto makes a broken invariant fail its request, and not the server.
+func recoverInto(errs *gqlerror.List) {
+	if cause := recover(); cause != nil {
+		*errs = apierror.List(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+	}
+}

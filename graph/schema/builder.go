@@ -1,0 +1,157 @@
+// Package schema generates the GraphQL schema of /graphql from the deployed
+// processes, with the resolvers that tie it to package smartobjects.
+package schema
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/vektah/gqlparser/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/value"
+	"github.com/routeslip/routeslip/graph/exec"
+)
+
+//go:embed base.graphqls
+var base string
+
+// Schema is one generation of the API.
+type Schema struct {
+	*exec.Schema
+	SDL string
+
+	// types holds the object type of each process, client event and event.
+	types map[typeKey]*exec.Object
+}
+
+type typeKey struct {
+	process string
+	// sort is "" for the instance, eventSort for its events, or a client event's name.
+	sort string
+}
+
+const eventSort = "_event"
+
+// field is a member of a type: a field, an input field, or (with no typ) an enum value.
+type field struct {
+	name, args, typ, doc string
+	deprecated           bool
+	resolver             exec.Resolver
+	// from is what generated it, if not its type.
+	from *origin
+}
+
+// builder collects types and their resolvers.
+type builder struct {
+	names
+	catalog   definition.Catalog
+	sdl       strings.Builder
+	resolvers map[string]exec.Resolvers
+	roots     map[string][]field
+	types     map[typeKey]string
+	// from is what is being generated.
+	from *origin
+}
+
+// Build generates the schema for a catalog. If generated names clash, the error
+// is definition.Faults. newest, which may be nil, gives the schema that serves
+// now, for objects of a type that was deployed after this one was built.
+func Build(catalog definition.Catalog, newest func() *Schema) (*Schema, error) {
+	b := &builder{
+		names: newNames(catalog), catalog: catalog, from: builtIn, types: map[typeKey]string{}, roots: map[string][]field{},
+		resolvers: map[string]exec.Resolvers{
+			"User": userResolvers, "PageInfo": pageInfoResolvers, "InstanceError": failureResolvers,
+			"WorklistChange": changeResolvers(catalog),
+		},
+	}
+	maps.Copy(b.resolvers, definitionResolvers)
+	b.sdl.WriteString(base)
+	b.generic()
+	for _, process := range catalog.Sorted() {
+		b.process(process)
+	}
+	b.from = builtIn
+	for _, root := range []string{"Query", "Mutation", "Subscription"} {
+		b.define("type", root, "", "", b.roots[root])
+	}
+	if err := b.faults.Err(); err != nil {
+		return nil, err
+	}
+	return b.load(newest)
+}
+
+func (b *builder) load(newest func() *Schema) (*Schema, error) {
+	s := &Schema{SDL: b.sdl.String(), types: map[typeKey]*exec.Object{}}
+	tree, err := gqlparser.LoadSchema(&ast.Source{Name: "schema", Input: s.SDL})
+	if err != nil {
+		return nil, fmt.Errorf("the generated schema is invalid: %w", err)
+	}
+	delete(tree.Directives, "defer") // the parser declares it, but the executor has none
+	s.Schema = &exec.Schema{AST: tree, Objects: map[string]*exec.Object{}, Scalars: scalars}
+	for name, resolvers := range exec.Introspection(tree) {
+		maps.Copy(resolvers, b.resolvers[name])
+		b.resolvers[name] = resolvers
+	}
+	for name, resolvers := range b.resolvers {
+		s.Objects[name] = &exec.Object{Definition: tree.Types[name], Resolvers: resolvers}
+	}
+	for key, name := range b.types {
+		s.types[key] = s.Objects[name]
+	}
+	s.TypeOf = func(v any) *exec.Object {
+		key := v.(interface{ typeKey() typeKey }).typeKey()
+		if object := s.types[key]; object != nil {
+			return object
+		}
+		return newest().types[key]
+	}
+	return s, nil
+}
+
+// define writes a type, interface, input or enum.
+func (b *builder) define(keyword, name, implements, doc string, fields []field) {
+	b.claim(name, b.from)
+	b.sdl.WriteString("\n" + description("", doc) + keyword + " " + name)
+	if implements != "" {
+		b.sdl.WriteString(" implements " + implements)
+	}
+	b.sdl.WriteString(" {\n")
+	resolvers := make(exec.Resolvers, len(fields))
+	for _, f := range fields {
+		if f.from != nil {
+			b.claim(name+"."+f.name, f.from)
+		}
+		b.sdl.WriteString(description("  ", f.doc) + "  " + f.name)
+		if f.args != "" {
+			b.sdl.WriteString("(" + f.args + ")")
+		}
+		if f.typ != "" {
+			b.sdl.WriteString(": " + f.typ)
+		}
+		if f.deprecated {
+			b.sdl.WriteString(` @deprecated(reason: "Only instances of older versions have it.")`)
+		}
+		b.sdl.WriteString("\n")
+		resolvers[f.name] = f.resolver
+	}
+	if b.sdl.WriteString("}\n"); keyword == "type" {
+		b.resolvers[name] = resolvers
+	}
+}
+
+func description(indent, text string) string {
+	if text == "" {
+		return ""
+	}
+	return indent + string(value.AppendString(nil, text)) + "\n"
+}
+
+// root adds a field to Query, Mutation or Subscription.
+func (b *builder) root(name string, f field) {
+	f.from = b.from
+	b.roots[name] = append(b.roots[name], f)
+}

@@ -1,0 +1,89 @@
+package schema
+
+import (
+	"github.com/routeslip/routeslip/engine/bus"
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/ident"
+	"github.com/routeslip/routeslip/engine/value"
+	"github.com/routeslip/routeslip/graph/exec"
+	"github.com/routeslip/routeslip/smartobjects"
+	"github.com/routeslip/routeslip/store"
+)
+
+// generic defines what is there whatever is deployed.
+func (b *builder) generic() {
+	for _, kind := range []value.Kind{smartobjects.ID, value.String, value.Int, value.Long, value.Decimal, value.Float, value.Boolean, value.Date, value.DateTime} {
+		b.operatorFilter(string(kind), string(kind), kind)
+	}
+	b.operatorFilter("User", "ID", value.User)
+	b.operatorFilter("InstanceState", "InstanceState", value.Enum)
+	b.operatorFilter("TaskStatus", "TaskStatus", value.Enum)
+	b.define("interface", "Instance", "", "One run of a process.", b.instanceFields(nil))
+	b.define("interface", "Task", "", "One worklist item.", taskFields("Instance"))
+	b.define("interface", "Event", "", "Something that happened.", b.eventFields("Instance", "Task"))
+	b.connection("Event", false)
+	instanceArgs, instances := b.listTypes(smartobjects.Object{}, "Instance", "", nil)
+	taskArgs, tasks := b.listTypes(smartobjects.Object{Tasks: true}, "Task", "Instance", nil)
+
+	for _, f := range []field{
+		{name: "me", typ: "User!", resolver: exec.Resolve(func(c *exec.Call, _ any) (any, error) { return caller(c).User(), nil })},
+		{name: "node", args: "id: ID!", typ: "Node", resolver: b.node()},
+		{name: "instance", args: "id: ID!", typ: "Instance", resolver: b.instance(nil)},
+		{name: "instances", args: instanceArgs, typ: instances, doc: "The instances that the caller may view, by default newest first.", resolver: b.list(nil, instanceShapes)},
+		{name: "task", args: "id: ID, serialNumber: String", typ: "Task", resolver: b.task()},
+		{name: "worklist", args: taskArgs, typ: tasks, doc: "The caller's open tasks, by default newest first.", resolver: b.list(nil, taskShapes)},
+		{name: "processes", typ: "[RouteslipProcess!]!", resolver: exec.Resolve(processes)},
+		{name: "events", args: "kinds: [EventKind!], process: String, " + pagingArgs, typ: "EventConnection!", doc: "The events that the caller may see, oldest first.", resolver: exec.Resolve(events)},
+	} {
+		b.root("Query", f)
+	}
+	for _, f := range genericMutations {
+		b.root("Mutation", f)
+	}
+	b.root("Subscription", field{name: "events", args: "after: String, kinds: [EventKind!], process: String", typ: "Event!", resolver: subscription(bus.Interest{})})
+	b.root("Subscription", field{name: "worklistChanges", args: "after: String", typ: "WorklistChange!", resolver: subscription(bus.Interest{Worklist: true})})
+}
+
+// instance resolves an instance by id. One of another process is null.
+func (b *builder) instance(process *definition.Lineage) exec.Resolve {
+	wants := b.wants(process, instanceShapes)
+	return func(c *exec.Call, _ any) (any, error) {
+		ref := ident.ParseRef(exec.Arg[string](c.Args(), "id"))
+		if ref.Instance == 0 || ref.Task != 0 {
+			return nil, nil
+		}
+		return later(caller(c).Instance(c.Context, ref.Instance, exec.Derive(c.Field, wants)), func(r *store.Record) (any, error) {
+			if r != nil && process != nil && r.Process.Name != process.Name {
+				return nil, nil
+			}
+			return asInstance(r)
+		}), nil
+	}
+}
+
+func (b *builder) task() exec.Resolve {
+	wants := b.wants(nil, taskShapes)
+	return func(c *exec.Call, _ any) (any, error) {
+		args := c.Args()
+		if (args["id"] == nil) == (args["serialNumber"] == nil) {
+			return nil, fault.Input("id", "give either id or serialNumber")
+		}
+		ref := ident.ParseRef(exec.Arg[string](args, "id") + exec.Arg[string](args, "serialNumber"))
+		return later(caller(c).Task(c.Context, ref, exec.Derive(c.Field, wants)), asTask), nil
+	}
+}
+
+func (b *builder) node() exec.Resolve {
+	ofInstance, ofTask := b.wants(nil, instanceShapes), b.wants(nil, taskShapes)
+	both := func(shape exec.Shape) *[2]smartobjects.Wants {
+		return &[2]smartobjects.Wants{ofInstance(shape), ofTask(shape)}
+	}
+	return func(c *exec.Call, _ any) (any, error) {
+		ref, wants := ident.ParseRef(exec.Arg[string](c.Args(), "id")), exec.Derive(c.Field, both)
+		if ref.Task != 0 {
+			return later(caller(c).Task(c.Context, ref, wants[1]), asTask), nil
+		}
+		return later(caller(c).Instance(c.Context, ref.Instance, wants[0]), asInstance), nil
+	}
+}

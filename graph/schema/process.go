@@ -1,0 +1,110 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/routeslip/routeslip/engine/bus"
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/smartobjects"
+)
+
+// processTypes is a process while its types are being defined.
+type processTypes struct {
+	*definition.Lineage
+	// root begins the names of its queries, mutations and subscriptions.
+	root       string
+	datafields map[string]valueType
+	outputs    []field
+}
+
+func (b *builder) process(l *definition.Lineage) {
+	from := &origin{"the process " + l.Name, l.Newest.Pos}
+	if strings.HasPrefix(upperFirst(l.Name), reservedPrefix) {
+		b.faults.Add(from.at, "the name of a process must not begin with %s", reservedPrefix)
+		return
+	}
+	p := &processTypes{Lineage: l, root: lowerFirst(l.Name), datafields: map[string]valueType{}}
+	for _, f := range l.Data {
+		b.from = &origin{"the datafield " + l.Name + "." + f.Name, f.Pos}
+		p.datafields[f.Name] = b.valueType(l.Name, &f.Field.Field)
+		p.outputs = append(p.outputs, datafield(l, nil, f, p.datafields[f.Name]))
+	}
+	b.from = from
+	b.define("type", l.Name, "Instance & Node", l.Newest.Description, slices.Concat(b.instanceFields(l), p.outputs))
+	b.define("interface", l.Name+"Task", "Task & Node", "", slices.Concat(taskFields(l.Name), p.outputs))
+	b.define("type", l.Name+"Event", "Event", "", b.eventFields(l.Name, l.Name+"Task"))
+	b.types[typeKey{process: l.Name}], b.types[typeKey{l.Name, eventSort}] = l.Name, l.Name+"Event"
+	b.queries(p)
+	b.instanceMutations(p)
+	b.root("Subscription", field{
+		name: p.root + "Events", args: "after: String, kinds: [EventKind!], where: " + l.Name + "Filter", typ: l.Name + "Event!",
+		doc: "where is tried on the instance as it is when the event is sent.", resolver: subscription(bus.Interest{Process: l.Name}),
+	})
+	for _, step := range l.Steps {
+		b.step(p, step)
+	}
+}
+
+func (b *builder) queries(p *processTypes) {
+	b.root("Query", field{name: p.root, args: "id: ID!", typ: p.Name, resolver: b.instance(p.Lineage)})
+	args, typ := b.listTypes(smartobjects.Object{Process: p.Lineage}, p.Name, "", p.datafields)
+	b.root("Query", field{name: p.root + "List", args: args, typ: typ, resolver: b.list(p.Lineage, instanceShapes)})
+	args, typ = b.listTypes(smartobjects.Object{Process: p.Lineage, Tasks: true}, p.Name+"Task", p.Name, p.datafields)
+	b.root("Query", field{name: p.root + "Worklist", args: args, typ: typ, resolver: b.list(p.Lineage, taskShapes)})
+	b.claim("Query."+p.root+"Tasks", b.from) // reserved, like Query.tasks
+	b.report(p)
+}
+
+// input defines an input type and returns its argument, or "" if it has no fields.
+func (b *builder) input(name, suffix string, fields []field) string {
+	if len(fields) == 0 {
+		return ""
+	}
+	b.define("input", name, "", "", fields)
+	return "input: " + name + suffix + ", "
+}
+
+func (b *builder) instanceMutations(p *processTypes) {
+	var atStart, atUpdate []field
+	for _, f := range p.Data {
+		if atUpdate = append(atUpdate, inputField(f, p.datafields[f.Name], false)); f.Input && !f.Removed {
+			atStart = append(atStart, inputField(f, p.datafields[f.Name], f.Required && f.Initial == nil))
+		}
+	}
+	b.root("Mutation", field{
+		name: p.root + "Start", args: b.input(p.Name+"StartInput", "!", atStart) + "idempotencyKey: String",
+		typ: p.Name + "!", resolver: start(p.Name, "input"),
+	})
+	b.root("Mutation", field{
+		name: p.root + "Update", args: "id: ID!, " + b.input(p.Name+"UpdateInput", "!", atUpdate) + "revision: Int",
+		typ: p.Name + "!", resolver: update(p.Name),
+	})
+}
+
+func (b *builder) step(p *processTypes, step *definition.Step) {
+	name := p.Name + upperFirst(step.Name)
+	outputs := slices.Concat(taskFields(p.Name), p.outputs)
+	var inputs []field
+	for _, edited := range step.AllEdit {
+		inputs = append(inputs, inputField(p.Property(edited), p.datafields[edited], false))
+	}
+	for _, f := range step.Data {
+		b.from = &origin{"the datafield " + step.Activity.Name + "." + f.Name, f.Pos}
+		t := b.valueType(name, &f.Field.Field)
+		outputs, inputs = append(outputs, datafield(p.Lineage, step, f, t)), append(inputs, inputField(f, t, false))
+	}
+	b.from = &origin{"the client event " + step.Name + " of " + p.Name, step.Pos}
+	b.define("type", name, p.Name+"Task & Task & Node", step.Description, outputs)
+	b.types[typeKey{p.Name, step.Name}] = name
+	args := "id: ID!, " + b.input(name+"Input", "", inputs) + actionArgs
+	for _, action := range step.AllActions {
+		b.from = &origin{"the action " + step.Name + "." + action.Name + " of " + p.Name, action.Pos}
+		b.root("Mutation", field{
+			name: p.root + upperFirst(step.Name) + upperFirst(action.Name), args: args, typ: name + "!", doc: action.Label,
+			deprecated: step.Removed || step.Action(action.Name) == nil,
+			resolver:   act(p.Name, machine.Act{ClientEvent: step.Name, Action: action.Name}, "input"),
+		})
+	}
+}

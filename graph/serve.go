@@ -1,0 +1,35 @@
+package graph
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"runtime"
+	"time"
+)
+
+const (
+	// stopWait is how long requests may take to finish when the node stops.
+	stopWait = 20 * time.Second
+	// heapFloor keeps a small heap from being collected hundreds of times a
+	// second. It is never touched, so it takes no memory itself.
+	heapFloor = 48 << 20
+)
+
+// Serve answers requests until ctx ends, and then lets those that have begun finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	floor := make([]byte, heapFloor)
+	defer runtime.KeepAlive(floor)
+	server := &http.Server{Handler: s.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	s.stopStreams() // so that their clients resume on another node
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWait)
+	defer cancel()
+	return server.Shutdown(ctx)
+}

@@ -1,0 +1,95 @@
+// Package graph serves a node's HTTP endpoints: /graphql, whose schema follows
+// the deployed processes, /admin/graphql, and the probes.
+package graph
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"sync/atomic"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/routeslip/routeslip/engine/bus"
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/graph/admin"
+	"github.com/routeslip/routeslip/graph/schema"
+	"github.com/routeslip/routeslip/graph/transport"
+	"github.com/routeslip/routeslip/smartobjects"
+	"github.com/routeslip/routeslip/store"
+)
+
+// Server is one node.
+type Server struct {
+	gateway smartobjects.Gateway
+	current atomic.Pointer[generation]
+
+	streams     context.Context
+	stopStreams context.CancelFunc
+	stopBus     context.CancelFunc
+	following   sync.WaitGroup
+}
+
+// Open starts a node on a database. The tracer, which may be nil, sees the
+// statements that requests read with.
+func Open(ctx context.Context, databaseURL string, tracer pgx.QueryTracer) (_ *Server, err error) {
+	s := &Server{}
+	if s.gateway.Store, err = store.Open(ctx, databaseURL, store.Options{Prepare: s.regenerate, Tracer: tracer}); err != nil {
+		return nil, err
+	}
+	if s.gateway.Bus, err = bus.New(ctx, s.gateway.Store); err != nil {
+		s.gateway.Store.Close()
+		return nil, err
+	}
+	s.streams, s.stopStreams = context.WithCancel(context.Background())
+	var running context.Context
+	running, s.stopBus = context.WithCancel(context.Background())
+	s.following.Go(func() { s.gateway.Bus.Run(running) })
+	return s, nil
+}
+
+// regenerate switches to the schema of a catalog. Operations that have begun keep the one they have.
+func (s *Server) regenerate(catalog definition.Catalog) error {
+	built, err := schema.Build(catalog, func() *schema.Schema { return s.current.Load().Schema })
+	if err == nil {
+		s.current.Store(newGeneration(built))
+	}
+	return err
+}
+
+// Gateway returns the node's objects, for work that does not come through HTTP.
+func (s *Server) Gateway() smartobjects.Gateway { return s.gateway }
+
+// Handler returns the node's endpoints.
+func (s *Server) Handler() http.Handler {
+	db := s.gateway.Store
+	mux := http.NewServeMux()
+	mux.Handle("/graphql", &transport.Handler{Executor: executor{s}, SignIn: db.SignIn, Streams: s.streams})
+	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s), SignIn: db.SignIn, Streams: s.streams})
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { say(w, http.StatusOK, "ok") })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		if s.streams.Err() != nil || db.Ping(r.Context()) != nil {
+			say(w, http.StatusServiceUnavailable, "not ready")
+			return
+		}
+		say(w, http.StatusOK, "ok")
+	})
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		say(w, http.StatusOK, "Routeslip is running. Send GraphQL to /graphql, with Authorization: Bearer KEY.")
+	})
+	return mux
+}
+
+func say(w http.ResponseWriter, status int, text string) {
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = w.Write([]byte(text + "\n")) // the client may have gone
+}
+
+// Close stops the node. Requests should have finished.
+func (s *Server) Close() {
+	s.stopStreams()
+	s.stopBus()
+	s.following.Wait()
+	s.gateway.Store.Close()
+}
