@@ -37,7 +37,7 @@ type Field struct {
 	key     []byte
 	source  *ast.Field
 	typ     *ast.Type
-	object  *Object // its type, unless that is a scalar or an interface
+	object  *Object // its type, if that is known before its value is
 	below   ast.SelectionSet
 	write   Write
 	resolve Resolve
@@ -103,16 +103,21 @@ func (p *plan) field(source *ast.Field, object *Object) *Field {
 		Name: source.Name, plan: p, alias: source.Alias, source: source, typ: source.Definition.Type,
 		key: append(value.AppendString(nil, source.Alias), ':'),
 	}
-	if own := object.Definition.Fields.ForName(f.Name); own != nil {
-		f.typ = own.Type // which may be narrower than its interface's
+	var resolver Resolver
+	// The object's own field may be narrower than its interface's, or newer than the plan.
+	if own := object.Definition.Fields.ForName(f.Name); own != nil && object.Schema.AST.Types[own.Type.Name()].IsLeafType() == (source.SelectionSet == nil) {
+		f.typ, resolver = own.Type, object.Resolvers[f.Name]
 	}
-	f.object = p.schema.Objects[f.typ.Name()]
-	switch r := object.Resolvers[f.Name].(type) {
+	if fixed := object.Schema.Objects[f.typ.Name()]; fixed != nil && !fixed.Evolving {
+		f.object = fixed
+	}
+	switch r := resolver.(type) {
 	case Write:
 		f.write = r
 	case Resolve:
 		f.resolve = r
 	default: // __typename, or a field that a newer schema has dropped
+		f.typ = ast.NamedType(f.typ.Name(), nil)
 		f.write = func(dst []byte, _ *Call, _ any) []byte {
 			if f.Name != "__typename" {
 				return dst

@@ -18,15 +18,18 @@ type Schema struct {
 	Objects map[string]*Object
 	// Scalars convert input, which is decoded JSON with json.Number.
 	Scalars map[string]func(raw any) (any, error)
-	// TypeOf returns the type of a value of an interface. It may be the type of
-	// a newer Schema, so that an operation outlives a deployment.
+	// TypeOf returns the type of a value of an interface or an Evolving object.
+	// It may be the type of a newer Schema, so that an operation outlives a deployment.
 	TypeOf func(value any) *Object
 }
 
 // Object is an object type with its resolvers, by field name.
 type Object struct {
+	Schema     *Schema
 	Definition *ast.Definition
 	Resolvers  Resolvers
+	// Evolving marks a type that a newer Schema may define otherwise.
+	Evolving bool
 }
 
 func (o *Object) is(condition string) bool {

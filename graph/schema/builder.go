@@ -58,8 +58,8 @@ type builder struct {
 }
 
 // Build generates the schema for a catalog. If generated names clash, the error
-// is definition.Faults. newest, which may be nil, gives the schema that serves
-// now, for objects of a type that was deployed after this one was built.
+// is definition.Faults. newest gives the schema that serves now, whose types
+// show instances, tasks and events. It may be nil if this one will not run.
 func Build(catalog definition.Catalog, newest func() *Schema) (*Schema, error) {
 	b := &builder{
 		names: newNames(catalog), catalog: catalog, from: builtIn, types: map[typeKey]string{}, roots: map[string][]field{},
@@ -97,18 +97,12 @@ func (b *builder) load(newest func() *Schema) (*Schema, error) {
 		b.resolvers[name] = resolvers
 	}
 	for name, resolvers := range b.resolvers {
-		s.Objects[name] = &exec.Object{Definition: tree.Types[name], Resolvers: resolvers}
+		s.Objects[name] = &exec.Object{Schema: s.Schema, Definition: tree.Types[name], Resolvers: resolvers}
 	}
 	for key, name := range b.types {
-		s.types[key] = s.Objects[name]
+		s.types[key], s.Objects[name].Evolving = s.Objects[name], true
 	}
-	s.TypeOf = func(v any) *exec.Object {
-		key := v.(interface{ typeKey() typeKey }).typeKey()
-		if object := s.types[key]; object != nil {
-			return object
-		}
-		return newest().types[key]
-	}
+	s.TypeOf = func(v any) *exec.Object { return newest().types[v.(interface{ typeKey() typeKey }).typeKey()] }
 	return s, nil
 }
 

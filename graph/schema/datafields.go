@@ -87,20 +87,13 @@ func fromJSON(c *exec.Call, t value.Type, stored []byte) (_ any, err error) {
 }
 
 // datafield returns the output field of a process's datafield or, with a step, of an activity's.
-func datafield(process *definition.Lineage, step *definition.Step, p *definition.Property, t valueType) field {
+func datafield(step *definition.Step, p *definition.Property, t valueType) field {
 	source := query.Property(p.Name)
 	if step != nil {
 		source = query.ActivityField(p.Name)
 	}
-	// A subscription outlives deployments, so the record's process decides who may see the field.
 	stored := func(c *exec.Call, r *store.Record) []byte {
-		now := p
-		if r.Process != process && step == nil {
-			now = r.Process.Property(p.Name)
-		} else if r.Process != process {
-			now = r.Process.Step(step.Name).Data.Get(p.Name)
-		}
-		if now == nil || now.VisibleTo != nil && !now.Shows(caller(c).User()) {
+		if p.VisibleTo != nil && !p.Shows(caller(c).User()) {
 			return nil
 		}
 		return r.JSON(source)

@@ -29,7 +29,7 @@ func (b *builder) process(l *definition.Lineage) {
 	for _, f := range l.Data {
 		b.from = &origin{"the datafield " + l.Name + "." + f.Name, f.Pos}
 		p.datafields[f.Name] = b.valueType(l.Name, &f.Field.Field)
-		p.outputs = append(p.outputs, datafield(l, nil, f, p.datafields[f.Name]))
+		p.outputs = append(p.outputs, datafield(nil, f, p.datafields[f.Name]))
 	}
 	b.from = from
 	b.define("type", l.Name, "Instance & Node", l.Newest.Description, slices.Concat(b.instanceFields(l), p.outputs))
@@ -93,7 +93,7 @@ func (b *builder) step(p *processTypes, step *definition.Step) {
 	for _, f := range step.Data {
 		b.from = &origin{"the datafield " + step.Activity.Name + "." + f.Name, f.Pos}
 		t := b.valueType(name, &f.Field.Field)
-		outputs, inputs = append(outputs, datafield(p.Lineage, step, f, t)), append(inputs, inputField(f, t, false))
+		outputs, inputs = append(outputs, datafield(step, f, t)), append(inputs, inputField(f, t, false))
 	}
 	b.from = &origin{"the client event " + step.Name + " of " + p.Name, step.Pos}
 	b.define("type", name, p.Name+"Task & Task & Node", step.Description, outputs)
