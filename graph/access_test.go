@@ -1,6 +1,7 @@
 package graph_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -89,7 +90,7 @@ func TestAHiddenFieldShowsByNoRoute(t *testing.T) {
 		ann.Refused("FORBIDDEN", query)
 		ben.Get(query)
 	}
-	require.Equal(t, "FORBIDDEN", ann.Subscribe(`subscription { hireEvents(where: {salary: {gt: 1}}) { kind } }`).Message().Get("payload.errors.0.extensions.code").String())
+	require.Equal(t, "FORBIDDEN", ann.Subscribe(`subscription { hireEvents(where: {salary: {gt: 1}}) { kind } }`).Message().Get("payload.0.extensions.code").String())
 }
 
 func TestTheNewestRightsGovernEveryVersion(t *testing.T) {
@@ -156,4 +157,20 @@ func TestTheDirectoryFollowsItsFiles(t *testing.T) {
 	require.NoError(t, node.TryDeploy(`directory: { users: { root: { admin: true }, lee: {} } }`))
 	lee.Refused("UNAUTHENTICATED", `{ me { id } }`)
 	node.As("lee").Get(`{ me { id } }`)
+}
+
+func TestDirectoryFilesCanBeRenamedAndDeployedAlone(t *testing.T) {
+	node := graphtest.Start(t, people)
+	admin := node.As("root").Admin()
+	deploy := func(alone bool, files ...string) string {
+		var inputs []vars
+		for i := 0; i < len(files); i += 2 {
+			inputs = append(inputs, vars{"name": files[i], "content": "directory: { users: { " + files[i+1] + " } }", "alone": alone})
+		}
+		return strings.Join(list(admin.Get(`mutation($files: [FileInput!]!) { deploy(project: "p", files: $files) { changes } }`, vars{"files": inputs}).Get("changes")), "; ")
+	}
+	deploy(false, "a.yaml", "kim: { admin: true }, lee: , max: , both: ", "b.yaml", "both: ", "c.yaml", "apart: ")
+	admin.Get(`mutation { userSet(id: "max", input: {disabled: true}) { id } }`)
+	require.Empty(t, deploy(true, "a.yaml", "kim: { admin: true }, lee: , max: "))
+	require.Equal(t, "user kim: changed; user lee: disabled", deploy(false, "renamed.yaml", "kim: , max: ", "b.yaml", "both: "))
 }

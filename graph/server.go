@@ -8,8 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/graph/admin"
@@ -30,11 +28,11 @@ type Server struct {
 	following   sync.WaitGroup
 }
 
-// Open starts a node on a database. The tracer, which may be nil, sees the
-// statements that requests read with.
-func Open(ctx context.Context, databaseURL string, tracer pgx.QueryTracer) (_ *Server, err error) {
+// Open starts a node on a database. onRead, which may be nil, is told each
+// statement that a request reads with.
+func Open(ctx context.Context, databaseURL string, onRead func(sql string)) (_ *Server, err error) {
 	s := &Server{}
-	if s.gateway.Store, err = store.Open(ctx, databaseURL, store.Options{Prepare: s.regenerate, Tracer: tracer}); err != nil {
+	if s.gateway.Store, err = store.Open(ctx, databaseURL, store.Options{Prepare: s.regenerate, OnRead: onRead}); err != nil {
 		return nil, err
 	}
 	if s.gateway.Bus, err = bus.New(ctx, s.gateway.Store); err != nil {

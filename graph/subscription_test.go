@@ -34,7 +34,7 @@ func TestAClientResumesWhereItLeftOff(t *testing.T) {
 	require.Equal(t, startOrder(alice, vars{"amount": 4}).task, stream.Next().Get("taskId").String())
 
 	for _, bad := range []string{"", "nonsense!", "ezzzzzz"} {
-		require.Equal(t, "after", bob.Subscribe(changes, vars{"after": bad}).Message().Get("payload.errors.0.extensions.field").String())
+		require.Equal(t, "after", bob.Subscribe(changes, vars{"after": bad}).Message().Get("payload.0.extensions.field").String())
 	}
 }
 
@@ -188,4 +188,15 @@ func TestSocketGuards(t *testing.T) {
 	socket.Send(vars{"type": "subscribe", "id": "1", "payload": vars{"query": changes}})
 	_, err := socket.Read()
 	require.EqualValues(t, 4409, websocket.CloseStatus(err))
+}
+
+func TestAnOperationsIdCanBeUsedAgainAtOnce(t *testing.T) {
+	node := orders(t)
+	socket := node.As("bob").Subscribe(changes)
+	for range 20 {
+		socket.Send(vars{"type": "complete", "id": "1"})
+		socket.Send(vars{"type": "subscribe", "id": "1", "payload": vars{"query": changes}})
+	}
+	socket.Subscribe(`subscription { events(kinds: []) { kind } }`)
+	require.Equal(t, startOrder(node.As("alice"), vars{"amount": 1}).task, socket.Next().Get("taskId").String())
 }

@@ -59,6 +59,11 @@ func load[K comparable, V any](ctx context.Context, c *Caller, id batchKey, key 
 // send makes a loader that is full with exactly these keys, since a dataloader
 // cannot be told to stop waiting for more.
 func (b *batch[K, V]) send(ctx context.Context, fetch func(context.Context, []K) (map[K]V, error)) {
+	if b.sent = true; len(b.keys) == 1 { // a loader's goroutines would cost more than the statement
+		values, err := fetch(ctx, b.keys)
+		b.thunks[b.keys[0]] = func() (V, error) { return values[b.keys[0]], err }
+		return
+	}
 	loader := dataloader.NewBatchedLoader(func(ctx context.Context, keys []K) []*dataloader.Result[V] {
 		values, err := fetch(ctx, keys)
 		results := make([]*dataloader.Result[V], len(keys))
@@ -69,7 +74,6 @@ func (b *batch[K, V]) send(ctx context.Context, fetch func(context.Context, []K)
 	},
 		dataloader.WithBatchCapacity[K, V](len(b.keys)), dataloader.WithInputCapacity[K, V](len(b.keys)),
 		dataloader.WithWait[K, V](time.Hour), dataloader.WithCache[K, V](&dataloader.NoCache[K, V]{}))
-	b.sent = true
 	for _, key := range b.keys {
 		b.thunks[key] = loader.Load(ctx, key)
 	}

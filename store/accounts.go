@@ -54,40 +54,36 @@ func (c *control) putAccounts(ctx context.Context, actor string, accounts []dire
 	return c.SendBatch(ctx, batch).Close()
 }
 
-// mergeListings works out what a project's directory files change.
-func mergeListings(ctx context.Context, db querier, d *directory.Directory, files map[definition.Origin]directory.Listing) ([]directory.Account, error) {
-	if len(files) == 0 {
-		return nil, nil
-	}
-	before, after, others := directory.Listing{}, directory.Listing{}, directory.Listing{}
-	deployed := map[string]bool{}
-	for origin, listing := range files {
-		after.AddAll(listing)
-		deployed[origin.Project] = true
-	}
-	rows, _ := db.Query(ctx, "select project, file, users from listing order by project, file")
-	stored, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
-		definition.Origin
-		Users directory.Listing
-	}])
-	// A file of this project that is left out changes nothing. Nor does it hold
-	// a right up, since it may have been renamed to one that now takes it away.
-	for _, row := range stored {
-		if !deployed[row.Project] {
-			others.AddAll(row.Users)
-		} else if files[row.Origin] != nil {
-			before.AddAll(row.Users)
-		}
-	}
-	return d.Merge(before, after, others), err
+func readListings(ctx context.Context, db querier) (map[definition.Origin]directory.Listing, error) {
+	rows, _ := db.Query(ctx, "select project, file, users from listing")
+	listings := map[definition.Origin]directory.Listing{}
+	var origin definition.Origin
+	var users directory.Listing
+	_, err := pgx.ForEachRow(rows, []any{&origin.Project, &origin.Path, &users}, func() error {
+		listings[origin], users = users, nil
+		return nil
+	})
+	return listings, err
 }
 
-func (c *control) putListings(ctx context.Context, files map[definition.Origin]directory.Listing) error {
+// relist makes a project's directory files take effect.
+func (c *control) relist(ctx context.Context, actor string, project *definition.Project) error {
+	stored, err := readListings(ctx, c)
+	if err != nil {
+		return err
+	}
+	accounts, gone := project.Relist(c.world.Directory, stored)
 	batch := &pgx.Batch{}
-	for origin, users := range files {
+	for _, origin := range gone {
+		batch.Queue("delete from listing where project = $1 and file = $2", origin.Project, origin.Path)
+	}
+	for origin, users := range project.Listings {
 		batch.Queue("insert into listing values ($1, $2, $3) on conflict (project, file) do update set users = $3", origin.Project, origin.Path, users)
 	}
-	return c.SendBatch(ctx, batch).Close()
+	if err := c.SendBatch(ctx, batch).Close(); err != nil {
+		return err
+	}
+	return c.putAccounts(ctx, actor, accounts)
 }
 
 type querier interface {

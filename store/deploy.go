@@ -90,9 +90,11 @@ func (b builder) plan(ctx context.Context, d Deployment) (_ *Plan, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Accounts, err = mergeListings(ctx, b.conn, p.Before.Directory, d.Project.Listings); err != nil {
+	listings, err := readListings(ctx, b.conn)
+	if err != nil {
 		return nil, err
 	}
+	p.Accounts, _ = d.Project.Relist(p.Before.Directory, listings)
 	p.Changes, err = d.Review(p)
 	return p, err
 }
@@ -112,14 +114,7 @@ func (b builder) carryOut(ctx context.Context, d Deployment, p *Plan) error {
 		}
 	}
 	return b.store.change(ctx, func(c *control) error {
-		accounts, err := mergeListings(ctx, c, c.world.Directory, d.Project.Listings)
-		if err != nil {
-			return err
-		}
-		if err := c.putListings(ctx, d.Project.Listings); err != nil {
-			return err
-		}
-		if err := c.putAccounts(ctx, d.Actor, accounts); err != nil {
+		if err := c.relist(ctx, d.Actor, d.Project); err != nil {
 			return err
 		}
 		return c.putVersions(ctx, d, p)

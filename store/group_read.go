@@ -14,6 +14,7 @@ import (
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/engine/value"
+	"github.com/routeslip/routeslip/store/sqlb"
 )
 
 // errOutOfDate is what lock_log raises, for a writer that finds out earlier.
@@ -65,7 +66,7 @@ func (g *group) readInstances(ctx context.Context, refs []ident.Ref) error {
 		return nil
 	}
 	instances, tasks := splitRefs(refs)
-	rows, _ := g.conn.Query(ctx, readInstancesSQL, instances, tasks)
+	rows, _ := g.conn.Query(ctx, readInstancesSQL, sqlb.Numbers(instances), sqlb.Numbers(tasks))
 	defer rows.Close()
 	for rows.Next() {
 		if err := g.scanInstance(rows); err != nil {
@@ -88,10 +89,10 @@ func (g *group) readInstances(ctx context.Context, refs []ident.Ref) error {
 	return nil
 }
 
-func splitRefs(refs []ident.Ref) (instances, tasks []int64) {
-	instances, tasks = make([]int64, len(refs)), make([]int64, len(refs))
+func splitRefs(refs []ident.Ref) (instances, tasks []ident.ID) {
+	instances, tasks = make([]ident.ID, len(refs)), make([]ident.ID, len(refs))
 	for i, ref := range refs {
-		instances[i], tasks[i] = int64(ref.Instance), int64(ref.Task)
+		instances[i], tasks[i] = ref.Instance, ref.Task
 	}
 	return instances, tasks
 }

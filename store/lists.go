@@ -32,7 +32,7 @@ func (v *View) Worklist(ctx context.Context, list List, platform string) (*Page,
 		base = inViewer
 	}
 	p := v.newPager(list, base, query.TaskID)
-	p.pinned = p.followsIndex()
+	p.pinned, p.long = p.followsIndex(), list.Total || platform != "" || len(v.User.Principals) > maxBranches || list.Window.Size > 2*query.DefaultPageSize
 	if p.where += " and " + p.spared(base); base == inViewer {
 		p.where += " and v.task_id <> 0"
 	}

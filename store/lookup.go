@@ -17,7 +17,7 @@ import (
 
 // lookUp reads records from a table by key.
 func (v *View) lookUp(ctx context.Context, base sqlb.SQL, wants []query.Property, expected int, where func(*statement) sqlb.SQL) ([]*Record, error) {
-	s, from := &statement{View: v, pinned: true}, &source{base: base}
+	s, from := &statement{View: v, pinned: true, long: expected > 2*query.DefaultPageSize}, &source{base: base}
 	cells := newSelection(from, wants, expected)
 	err := s.each(ctx, "select "+cells.sql()+" from "+from.table()+from.joins(true)+where(s), func(fields []pgconn.FieldDescription, row [][]byte) {
 		cells.scan(v, fields, row)
@@ -29,11 +29,7 @@ func (v *View) lookUp(ctx context.Context, base sqlb.SQL, wants []query.Property
 }
 
 func (s *statement) bindIDs(ids []ident.ID) sqlb.SQL {
-	numbers := make([]int64, len(ids))
-	for i, id := range ids {
-		numbers[i] = int64(id)
-	}
-	return s.args.Bind(numbers, "bigint[]")
+	return s.args.Bind(sqlb.Numbers(ids), "bigint[]")
 }
 
 // InstancesByID returns the instances that the caller may view.
@@ -52,7 +48,7 @@ func (v *View) InstancesByID(ctx context.Context, ids []ident.ID, wants []query.
 func (v *View) TasksByRef(ctx context.Context, refs []ident.Ref, wants []query.Property) (map[ident.Ref]*Record, error) {
 	instances, tasks := splitRefs(refs)
 	records, err := v.lookUp(ctx, inTask, wants, len(refs), func(s *statement) sqlb.SQL {
-		return ", unnest(" + s.args.Bind(instances, "bigint[]") + ", " + s.args.Bind(tasks, "bigint[]") + ") n(instance_id, task_id)" +
+		return ", unnest(" + s.bindIDs(instances) + ", " + s.bindIDs(tasks) + ") n(instance_id, task_id)" +
 			" where t.instance_id = n.instance_id and t.task_id = n.task_id and " + s.visible(inInstance)
 	})
 	byRef := make(map[ident.Ref]*Record, len(records))

@@ -122,16 +122,15 @@ func (r *Record) live(p query.Property) (cell []byte) {
 	return cell
 }
 
-// appendCell turns a value in PostgreSQL's binary format into JSON.
+// appendCell turns a value into JSON. pgx asks for JSON and text as they are,
+// and for the other types in PostgreSQL's binary format.
 func appendCell(dst []byte, oid uint32, raw []byte) []byte {
 	if raw == nil {
 		return dst
 	}
 	switch oid {
-	case pgtype.JSONOID:
+	case pgtype.JSONOID, pgtype.JSONBOID:
 		return append(dst, raw...)
-	case pgtype.JSONBOID:
-		return append(dst, raw[1:]...) // after its version
 	case pgtype.Int4OID, pgtype.Int8OID:
 		return strconv.AppendInt(dst, integer(raw), 10)
 	case pgtype.Float8OID:

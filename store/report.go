@@ -43,7 +43,8 @@ func (v *View) Report(ctx context.Context, process string, report query.Report) 
 		x := from.value(total.Property)
 		sql, kind := sqlb.Ident(string(total.Function))+"("+x.sql+")", total.Function.Result(x.kind)
 		if total.Function == query.Avg && kind == value.Decimal {
-			sql = "trim_scale(" + sql + ")"
+			// avg() keeps 16 digits in all, which leaves a large number no fraction.
+			sql = "trim_scale((sum(" + x.sql + ") + 0.0000000000000000) / nullif(count(" + x.sql + "), 0))"
 		}
 		list = append(list, asCell(sql, kind))
 	}

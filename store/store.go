@@ -45,8 +45,8 @@ const plannedSettings = `set plan_cache_mode = force_custom_plan;`
 type Options struct {
 	// Prepare is called with each new catalog before any request can see it.
 	Prepare func(definition.Catalog) error
-	// Tracer sees the statements that requests read with.
-	Tracer pgx.QueryTracer
+	// OnRead is told each statement that a View reads with.
+	OnRead func(sql string)
 }
 
 // Store is one node's access to the database.
@@ -59,6 +59,7 @@ type Store struct {
 
 	ids     *ident.Source
 	writers []chan *request
+	reads   chan *read
 	written chan struct{}
 	keys    sync.Map // the hash of an API key, to its world.Session
 	used    sync.Map // each versionKey that is known to have an instance
@@ -79,15 +80,18 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 10 * time.Second
 	}
+	if options.OnRead == nil {
+		options.OnRead = func(string) {}
+	}
 	s := &Store{options: options, config: config.ConnConfig, written: make(chan struct{}, 1), closed: make(chan struct{})}
 	if err := s.migrate(ctx); err != nil {
 		return nil, err
 	}
 	readers := int32(min(max(2*runtime.GOMAXPROCS(0), 4), 16))
 	var failures [3]error
-	s.pinned, failures[0] = openPool(ctx, config, readers, pinnedSettings, options.Tracer)
-	s.planned, failures[1] = openPool(ctx, config, readers, plannedSettings, options.Tracer)
-	s.internal, failures[2] = openPool(ctx, config, writerCount+2, pinnedSettings, nil)
+	s.pinned, failures[0] = openPool(ctx, config, readers, pinnedSettings)
+	s.planned, failures[1] = openPool(ctx, config, readers, plannedSettings)
+	s.internal, failures[2] = openPool(ctx, config, writerCount+2, pinnedSettings)
 	if err := errors.Join(failures[:]...); err != nil {
 		return nil, err
 	}
@@ -100,12 +104,13 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 		return nil, err
 	}
 	s.startWriters()
+	s.startReaders()
 	return s, nil
 }
 
-func openPool(ctx context.Context, base *pgxpool.Config, size int32, settings string, tracer pgx.QueryTracer) (*pgxpool.Pool, error) {
+func openPool(ctx context.Context, base *pgxpool.Config, size int32, settings string) (*pgxpool.Pool, error) {
 	config := base.Copy()
-	config.MaxConns, config.ConnConfig.Tracer = size, tracer
+	config.MaxConns = size
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		timeout := fmt.Sprintf("set statement_timeout = %d;", StatementTimeout.Milliseconds())
 		return conn.PgConn().Exec(ctx, sessionSettings+timeout+settings).Close()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -46,6 +47,9 @@ func (b builder) build(ctx context.Context, old, next *layout) error {
 			err = errors.Join(b.exec(ctx, "drop index concurrently if exists "+sqlb.Ident(name)),
 				b.exec(ctx, "create index concurrently "+sqlb.Ident(name)+" on "+on))
 		}
+	}
+	if strings.HasPrefix(rolledBack(err), classProgramLimit) {
+		return definition.Faults{{Position: next.Newest.Pos, Message: "stored values are too long for one of the indexes"}}
 	}
 	return err
 }

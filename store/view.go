@@ -5,8 +5,6 @@ import (
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
@@ -56,29 +54,38 @@ type statement struct {
 	*View
 	args sqlb.Args
 	// pinned is set if the statement has one right plan, whatever its values.
-	pinned     bool
+	pinned bool
+	// long is set if it may take long enough to hold up others in a pipeline.
+	long       bool
 	principals sqlb.SQL
 }
 
-var allBinary = pgx.QueryResultFormats{pgtype.BinaryFormatCode}
-
-func (s *statement) query(ctx context.Context, sql sqlb.SQL, options ...any) pgx.Rows {
+func (s *statement) query(ctx context.Context, sql sqlb.SQL) pgx.Rows {
+	s.store.options.OnRead(string(sql))
 	pool := s.store.planned
 	if s.pinned {
-		// Cancelling costs the connection, which is more than such a statement takes.
-		pool, ctx = s.store.pinned, context.WithoutCancel(ctx)
+		pool = s.store.pinned
 	}
-	rows, _ := pool.Query(ctx, string(sql), append(options, s.args...)...) // rows.Err has the error
+	rows, _ := pool.Query(ctx, string(sql), s.args...) // rows.Err has the error
 	return rows
 }
 
-// each calls row with the values of every row in binary format. They are valid only during the call.
-func (s *statement) each(ctx context.Context, sql sqlb.SQL, row func([]pgconn.FieldDescription, [][]byte)) error {
-	rows := s.query(ctx, sql, allBinary)
-	defer rows.Close()
-	for rows.Next() {
-		row(rows.FieldDescriptions(), rows.RawValues())
+// each calls row for every row.
+func (s *statement) each(ctx context.Context, sql sqlb.SQL, row rowFunc) error {
+	if !s.pinned || s.long {
+		return scanRows(s.query(ctx, sql), row)
 	}
-	rows.Close()
-	return rows.Err()
+	s.store.options.OnRead(string(sql))
+	r := &read{string(sql), s.args, row, make(chan error, 1)}
+	select {
+	case s.store.reads <- r:
+	default:
+		return fault.New(fault.Unavailable, "too many reads are waiting; try again")
+	}
+	select {
+	case err := <-r.done:
+		return err
+	case <-s.store.closed:
+		return errStopping
+	}
 }

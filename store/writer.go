@@ -46,7 +46,10 @@ type request struct {
 	err    error
 }
 
-var routingSeed = maphash.MakeSeed()
+var (
+	routingSeed = maphash.MakeSeed()
+	errStopping = fault.New(fault.Unavailable, "the node is stopping; send a mutation again with the same idempotency key")
+)
 
 // Do carries out a write. If it returns no error the write is durable, and the
 // record shows its instance or task as the write left it.
@@ -73,7 +76,7 @@ func (s *Store) Do(session world.Session, w Write) (*Record, error) {
 	case <-r.done:
 		return r.record, r.err
 	case <-s.closed:
-		return nil, fault.New(fault.Unavailable, "the node is stopping; send the mutation again with the same idempotency key")
+		return nil, errStopping
 	}
 }
 
@@ -82,18 +85,8 @@ func (s *Store) startWriters() {
 		inbox := make(chan *request, maxQueued)
 		s.writers = append(s.writers, inbox)
 		s.running.Go(func() {
-			for {
-				select {
-				case <-s.closed:
-					return
-				case first := <-inbox:
-					// A group is whoever is waiting already. No timer holds it open.
-					requests := []*request{first}
-					for len(inbox) > 0 && len(requests) < maxGroup {
-						requests = append(requests, <-inbox)
-					}
-					s.settle(requests)
-				}
+			for requests := gather(s, inbox, maxGroup); requests != nil; requests = gather(s, inbox, maxGroup) {
+				s.settle(requests)
 			}
 		})
 	}

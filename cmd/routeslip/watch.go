@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
@@ -56,7 +57,8 @@ func (w watcher) onChange(ctx context.Context, changed func()) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-w.Errors: // changes may have been missed
+		case err := <-w.Errors:
+			slog.Warn("changes to the files may have been missed", "error", err)
 			settled = time.After(settleTime)
 		case event := <-w.Events:
 			info, err := os.Stat(event.Name)

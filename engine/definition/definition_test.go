@@ -22,7 +22,7 @@ func TestAllFaultsComeAtOnceWithTheirPlace(t *testing.T) {
 folio: ${data.cost} for ${data.nmae}
 data:
   name: Strng
-  cost: { type: Decimal, requried: true, min: 5, default: 1 }
+  cost: { type: Decimal, requird: true, min: 5, default: 1 }
   pay: { type: Int, visibleTo: [group:hr] }
   id: Int
 activities:
@@ -38,7 +38,7 @@ activities:
 `)
 	require.EqualError(t, err, `p.yaml:2:31: undefined field 'nmae'
 p.yaml:4:9: unknown type "Strng"; did you mean "String"?
-p.yaml:5:26: unknown datafield key "requried"; did you mean "required"?
+p.yaml:5:26: unknown datafield key "requird"; did you mean "required"?
 p.yaml:5:59: cost must be at least 5
 p.yaml:7:3: a datafield cannot be named "id"
 p.yaml:9:3: Check has the client event Review, so it needs destinations
@@ -80,28 +80,31 @@ func TestFaults(t *testing.T) {
 	}
 	const head = "process: P\nactivities: { A: }\n"
 	for text, want := range map[string]string{
-		head + "data:\n\ta: Int":                                              "4:1: a tab cannot indent YAML",
-		head + "process: Q":                                                   `3:1: the key "process" is already on line 1`,
-		head + "start: [${data.a}]":                                           "3:9: inside [ ] or { }, a value with ${…} needs quotes",
-		head + "description: caf\xe9":                                         "3:17: this is not UTF-8",
-		head + "description: !important":                                      "3:14: YAML takes !important for a tag",
-		head + "access: { view: [group: staff] }":                             `3:18: expected text, but ": " makes this a key`,
-		head + "access: { view: [role:staff] }":                               "a principal is a user's name, group:NAME or title:TITLE",
-		head + "access: { view: [\"group:${data.a}\"] }":                      "a right that follows the data",
-		head + "access: { start: }":                                           "start has no value",
-		head + "data: { a: { type: Int, visibleTo: } }":                       "visibleTo has no value",
-		head + "data: { a: { type: Int, required: yes } }":                    `"yes" must be true or false`,
-		head + "data: { a: { type: Enum, values: [1st] } }":                   `"1st" cannot be an Enum value`,
-		head + "data: { a: { type: JSON, indexed: true } }":                   "a cannot be indexed, since it is JSON",
-		head + "data: { a: { type: String, pattern: '(' } }":                  "missing closing )",
-		head + "data: { a: { type: Decimal, default: '1,5' } }":               "a must be a number",
-		head + "data: { _a: Int }":                                            `"_a" cannot name a datafield`,
-		head + "indexes: [a, b]":                                              "an index is a list",
-		head + "---\n" + head:                                                 "4:10: the process P is already defined at p.yaml:1:10",
-		"proces: P":                                                           `unknown kind of document "proces"; did you mean "process"?`,
-		"directory: { users: { a: { email: x } } }":                           "not an e-mail address",
-		"directory: { users: { a: { name: X }, A: { name: Y } } }":            `the name of a is "X" elsewhere`,
-		"{ process: P, activities: { A: { lines: [{ when: , to: end }] } } }": "when has no value",
+		head + "data:\n\ta: Int":            "4:1: a tab cannot indent YAML",
+		head + "process: Q":                 `3:1: the key "process" is already on line 1`,
+		head + "start: [${data.a}]":         "3:9: inside [ ] or { }, a value with ${…} needs quotes",
+		head + "description: caf\xe9":       "3:17: this is not UTF-8",
+		head + "description: !important":    "3:14: YAML takes ! for a tag",
+		head + "description: ! data.urgent": "3:14: YAML takes ! for a tag",
+		head + "data: { a: { type: Int, default: '${data.b}' }, b: { type: Int, default: 1 } }": "the default of a uses b",
+		"{ process: P, activities: { A: { destinations: [{ to: a, when: }] } } }":               "when has no value",
+		head + "access: { view: [group: staff] }":                                               `3:18: expected text, but ": " makes this a key`,
+		head + "access: { view: [role:staff] }":                                                 "a principal is a user's name, group:NAME or title:TITLE",
+		head + "access: { view: [\"group:${data.a}\"] }":                                        "a right that follows the data",
+		head + "access: { start: }":                                                             "start has no value",
+		head + "data: { a: { type: Int, visibleTo: } }":                                         "visibleTo has no value",
+		head + "data: { a: { type: Int, required: yes } }":                                      `"yes" must be true or false`,
+		head + "data: { a: { type: Enum, values: [1st] } }":                                     `"1st" cannot be an Enum value`,
+		head + "data: { a: { type: JSON, indexed: true } }":                                     "a cannot be indexed, since it is JSON",
+		head + "data: { a: { type: String, pattern: '(' } }":                                    "missing closing )",
+		head + "data: { a: { type: Decimal, default: '1,5' } }":                                 "a must be a number",
+		head + "data: { _a: Int }":                                                              `"_a" cannot name a datafield`,
+		head + "indexes: [a, b]":                                                                "an index is a list",
+		head + "---\n" + head:                                                                   "4:10: the process P is already defined at p.yaml:1:10",
+		"prozess: P":                                                                             `unknown kind of document "prozess"; did you mean "process"?`,
+		"directory: { users: { a: { email: x } } }":                                             "not an e-mail address",
+		"directory: { users: { a: { name: X }, A: { name: Y } } }":                              `the name of a is "X" elsewhere`,
+		"{ process: P, activities: { A: { lines: [{ when: , to: end }] } } }":                   "when has no value",
 		"{ process: P, activities: { A: { destinations: a, events: [{ client: B, actions: [x, y] }, { client: C, actions: z }] } } }": "only the last client event",
 		bomb:         "too large",
 		"a: &a [*a]": "too large",

@@ -42,7 +42,7 @@ func Collect(project string, system fs.FS, root string) (files []File, err error
 		if err == nil {
 			content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 		}
-		files = append(files, File{Name: name, Content: content, Origin: Origin{project, name}})
+		files = append(files, File{Name: name, Content: content, Origin: Origin{project, name}, Alone: named})
 		return err
 	})
 	return files, err

@@ -108,6 +108,9 @@ func (l *Lineage) addClientEvent(e *ClientEvent, old bool) {
 		step.Data = mergeFields(l.Versions, func(v *Version) (Fields, bool) {
 			return v.activityFields(e.Name), v.ClientEvent(e.Name) != nil
 		})
+		for _, p := range step.Data {
+			p.VisibleTo = l.lastVisibleTo(e.Activity.Name, p)
+		}
 		l.steps[e.Name], l.Steps = step, append(l.Steps, step)
 	}
 	for _, action := range e.Actions {
@@ -120,6 +123,16 @@ func (l *Lineage) addClientEvent(e *ClientEvent, old bool) {
 			step.AllEdit = append(step.AllEdit, name)
 		}
 	}
+}
+
+// lastVisibleTo follows an activity's field even if its client event was renamed.
+func (l *Lineage) lastVisibleTo(activity string, p *Property) []string {
+	for _, v := range slices.Backward(l.Versions) {
+		if a := v.Activity(activity); a != nil && a.Fields.Get(p.Name) != nil {
+			return a.Fields.Get(p.Name).VisibleTo
+		}
+	}
+	return p.VisibleTo
 }
 
 // mergeFields merges the fields that each version has, if it takes part.
@@ -210,7 +223,7 @@ func (c Catalog) With(processes []*Process, used func(process string, version in
 			}
 			number = old.Newest.Number + 1
 			for _, v := range old.Versions {
-				if used(p.Name, v.Number) || v.guards(kept, p) {
+				if used(p.Name, v.Number) || v.guards(kept, p) || v.backfills(kept, p) {
 					kept = append(kept, v)
 				}
 			}

@@ -100,3 +100,13 @@ func (p *Process) activityFields(clientEvent string) Fields {
 	}
 	return nil
 }
+
+// backfills reports whether v gave older instances a field's default that the
+// next version would change. It must stay too, or their value would.
+func (v *Version) backfills(older []*Version, next *Process) bool {
+	return len(older) > 0 && slices.ContainsFunc(v.Fields, func(f *Field) bool {
+		now := next.Fields.Get(f.Name)
+		return f.Default != nil && now != nil && now.Kind == f.Kind && now.List == f.List && value.Text(now.Default) != value.Text(f.Default) &&
+			!slices.ContainsFunc(older, func(o *Version) bool { return o.Fields.Get(f.Name) != nil })
+	})
+}

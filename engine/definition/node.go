@@ -96,6 +96,7 @@ var (
 
 // documents returns the documents of a file, but for empty ones.
 func (r *reader) documents(file File) (docs []*node) {
+	r.bangs = loneBangs(file)
 	decoder := yaml.NewDecoder(bytes.NewReader(file.Content))
 	for {
 		var doc yaml.Node
@@ -113,6 +114,21 @@ func (r *reader) documents(file File) (docs []*node) {
 			docs = append(docs, n)
 		}
 	}
+}
+
+// loneBangs finds each "! ". At the start of a value, the parser drops it
+// without a trace, which would turn a condition into its opposite.
+func loneBangs(file File) map[Position]bool {
+	found, at := map[Position]bool{}, Position{file.Name, 1, 1}
+	for i, c := range string(file.Content) {
+		if c == '!' && i+1 < len(file.Content) && file.Content[i+1] <= ' ' {
+			found[at] = true
+		}
+		if at.Column++; c == '\n' {
+			at.Line, at.Column = at.Line+1, 1
+		}
+	}
+	return found
 }
 
 // syntaxFault adds a column and the usual causes to the parser's error, which
@@ -156,8 +172,8 @@ func (r *reader) convert(file string, y *yaml.Node, depth int) *node {
 	if r.overflowed {
 		return n
 	}
-	if y.Style&yaml.TaggedStyle != 0 && y.Tag != "!!str" {
-		r.Add(n.pos, "YAML takes %s for a tag: put a value that begins with ! in quotes", y.Tag)
+	if y.Style&yaml.TaggedStyle != 0 && y.Tag != "!!str" || r.bangs[n.pos] {
+		r.Add(n.pos, "YAML takes ! for a tag: put a value that begins with it in quotes")
 	}
 	switch y.Kind {
 	case yaml.AliasNode:

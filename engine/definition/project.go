@@ -1,6 +1,7 @@
 package definition
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,6 +15,8 @@ type File struct {
 	Name    string
 	Content []byte
 	Origin
+	// Alone marks a file that was named by itself, and not found in its project's folder.
+	Alone bool
 }
 
 // Origin identifies a file from one deployment to the next.
@@ -27,6 +30,8 @@ type Project struct {
 	Processes []*Process
 	// Listings holds the users of each file that has a directory document.
 	Listings map[Origin]directory.Listing
+	// Whole holds the projects that are deployed with all their files.
+	Whole map[string]bool
 }
 
 var (
@@ -38,9 +43,10 @@ var (
 // Read checks the files as a whole. Its error is Faults.
 func Read(files []File) (*Project, error) {
 	r := &reader{}
-	project := &Project{Listings: map[Origin]directory.Listing{}}
+	project := &Project{Listings: map[Origin]directory.Listing{}, Whole: map[string]bool{}}
 	processes, users := map[string]*Process{}, directory.Listing{}
 	for _, file := range files {
+		project.Whole[file.Project] = project.Whole[file.Project] || !file.Alone
 		for _, doc := range r.documents(file) {
 			switch r.kindOf(doc) {
 			case "process":
@@ -58,6 +64,38 @@ func Read(files []File) (*Project, error) {
 		}
 	}
 	return project, r.Err()
+}
+
+// Relist returns the accounts that the project's directory files change, given
+// what every file said when it was last deployed, and the files that are gone.
+//
+// A file that is left out stays. But if a whole project comes without it, and
+// lists one of its users elsewhere, it has been renamed or merged.
+func (p *Project) Relist(d *directory.Directory, stored map[Origin]directory.Listing) (changed []directory.Account, gone []Origin) {
+	before, after, others := directory.Listing{}, directory.Listing{}, directory.Listing{}
+	listed := map[[2]string]bool{}
+	for origin, users := range p.Listings {
+		after.AddAll(users)
+		for id := range users {
+			listed[[2]string{origin.Project, id}] = true
+		}
+	}
+	for _, origin := range slices.SortedFunc(maps.Keys(stored), func(a, b Origin) int { return cmp.Compare(a.Project+a.Path, b.Project+b.Path) }) {
+		users, moved := stored[origin], false
+		for id := range users {
+			moved = moved || p.Whole[origin.Project] && listed[[2]string{origin.Project, id}]
+		}
+		switch {
+		case p.Listings[origin] != nil:
+			before.AddAll(users)
+		case moved:
+			before.AddAll(users)
+			gone = append(gone, origin)
+		default:
+			others.AddAll(users)
+		}
+	}
+	return d.Merge(before, after, others), gone
 }
 
 // Load reads a Process.Source. The name stands for the file in positions.

@@ -52,6 +52,7 @@ func (r *processReader) destination(n *node) Destination {
 	if r.object(n, destinationKeys).get("to") == nil {
 		r.Add(n.pos, `a destination needs "to"`)
 	}
+	r.valued(n, "when")
 	return Destination{To: r.principalTemplate(n.get("to")), When: r.condition(r.env, n.get("when"))}
 }
 
@@ -79,11 +80,7 @@ func (r *processReader) line(env *rule.Env, n *node, outcomes []string) Line {
 			r.Add(n.get("outcome").pos, "the outcome %q cannot occur: the actions are %s", line.Outcome, strings.Join(outcomes, ", "))
 		}
 	}
-	for i, key := range n.keys {
-		if n.items[i].kind == nullNode && key.Text != "to" {
-			r.Add(key.pos, "%s has no value, so the line would always be taken", key.Text)
-		}
-	}
+	r.valued(n, "when", "outcome")
 	if to := n.get("to"); to != nil {
 		line.To = r.targets(to, "to")
 	} else {

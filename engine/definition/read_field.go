@@ -142,6 +142,11 @@ func (r *reader) defaults(env *rule.Env, fields Fields, nodes []*node) {
 		if c, ok := f.Initial.(constant); ok {
 			f.Default = c.raw
 		}
+		for j := i; j < len(fields) && f.Initial != nil; j++ {
+			if nodes[j].get("default") != nil && slices.Contains(f.Initial.Reads(), fields[j].Name) {
+				r.Add(f.Pos, "the default of %s uses %s, whose own default must then stand before it", f.Name, fields[j].Name)
+			}
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ type reader struct {
 	Faults
 	nodes, bytes int
 	overflowed   bool
+	bangs        map[Position]bool // of the file being read
 }
 
 // keys are what a map may hold. Unbuilt keys belong to the file format, but
@@ -161,13 +162,17 @@ func (r *reader) principals(n *node) []string {
 	return principals
 }
 
-// right reads the principals under a key. A key with no value is refused,
-// since it could mean nobody as well as everybody.
-func (r *reader) right(n *node, key string) []string {
-	for i, k := range n.keys {
-		if k.Text == key && n.items[i].kind == nullNode {
-			r.Add(k.pos, "%s has no value: list principals, write [] for nobody, or remove the key", key)
+// valued refuses the keys if they have no value, where that could mean "never" as well as "always".
+func (r *reader) valued(n *node, keys ...string) {
+	for i, key := range n.keys {
+		if slices.Contains(keys, key.Text) && n.items[i].kind == nullNode {
+			r.Add(key.pos, "%s has no value: give it one, or remove it", key.Text)
 		}
 	}
+}
+
+// right reads the principals under a key. An empty list is nobody.
+func (r *reader) right(n *node, key string) []string {
+	r.valued(n, key)
 	return r.principals(n.get(key))
 }

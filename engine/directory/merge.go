@@ -31,7 +31,7 @@ func (l Listing) AddAll(other Listing) {
 
 // Merge returns the accounts that change when files that said before now say
 // after. Only the difference is written, so that an administrator's edit stands
-// until a file changes that same value. What other projects list stays.
+// until a file changes that same value. What other files list stays.
 func (d *Directory) Merge(before, after, others Listing) []Account {
 	ids := Listing{}
 	maps.Copy(ids, before)

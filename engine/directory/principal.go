@@ -42,7 +42,7 @@ func Name(name string) (string, error) {
 // GroupName folds a group's name, and checks it.
 func GroupName(name string) (string, error) {
 	if strings.HasPrefix(Fold(name), GroupPrefix) {
-		return "", errors.New("name the group without " + GroupPrefix)
+		return "", errors.New("name the group without the prefix")
 	}
 	return Name(name)
 }

@@ -17,6 +17,9 @@ const NodeBits = 11
 // EpochMicros is the time of id 0, 2020-01-01 UTC. Ids last until 2162.
 const EpochMicros = 1_577_836_800_000_000
 
+// base is a power of two, which makes writing an id several times faster.
+const base = 32
+
 // ID names an instance or a task. Zero names nothing.
 type ID int64
 
@@ -31,7 +34,7 @@ func FirstAt(t time.Time) ID {
 	return ID(min(max(t.UnixMicro()-EpochMicros, 0), last) << NodeBits)
 }
 
-func (id ID) String() string { return strconv.FormatInt(int64(id), 36) }
+func (id ID) String() string { return strconv.FormatInt(int64(id), base) }
 
 // Ref is the id that clients see. A task's includes its instance's, so that a
 // command can be routed without a look-up.
@@ -42,9 +45,9 @@ type Ref struct {
 
 // Append writes the ref as text that needs no escaping in JSON or a URL.
 func (r Ref) Append(dst []byte) []byte {
-	dst = strconv.AppendInt(dst, int64(r.Instance), 36)
+	dst = strconv.AppendInt(dst, int64(r.Instance), base)
 	if r.Task != 0 {
-		dst = strconv.AppendInt(append(dst, '_'), int64(r.Task), 36)
+		dst = strconv.AppendInt(append(dst, '_'), int64(r.Task), base)
 	}
 	return dst
 }
@@ -54,8 +57,8 @@ func (r Ref) String() string { return string(r.Append(nil)) }
 // ParseRef reads what Append wrote. Any other text gives the zero Ref.
 func ParseRef(text string) Ref {
 	first, second, _ := strings.Cut(text, "_")
-	instance, _ := strconv.ParseInt(first, 36, 64)
-	task, _ := strconv.ParseInt(second, 36, 64)
+	instance, _ := strconv.ParseInt(first, base, 64)
+	task, _ := strconv.ParseInt(second, base, 64)
 	ref := Ref{ID(instance), ID(task)}
 	if instance <= 0 || task < 0 || ref.String() != text {
 		return Ref{}

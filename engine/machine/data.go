@@ -63,12 +63,31 @@ func (s *step) checkSize(f *definition.Field, v any) error {
 	return nil
 }
 
+// checkIndexes refuses texts that are too long for one row of an index together.
+func (s *step) checkIndexes(writes []change) error {
+	for _, index := range s.Process.Newest.Indexes {
+		total, written := 0, ""
+		for _, name := range index {
+			v := s.in.Data[name]
+			if i := slices.IndexFunc(writes, func(c change) bool { return c.field.Name == name }); i >= 0 {
+				v, written = writes[i].after, name
+			}
+			text, _ := v.(string)
+			total += len(text)
+		}
+		if written != "" && total > 2*definition.MaxIndexedBytes {
+			return fault.Input(written, "the index %v holds at most %d bytes of text", index, 2*definition.MaxIndexedBytes)
+		}
+	}
+	return nil
+}
+
 // checkUsers refuses the name of a user who does not exist.
 func (s *step) checkUsers(t value.Type, v any) error {
 	switch v := v.(type) {
 	case string:
 		if t.Kind == value.User && s.Directory.User(v) == nil {
-			return fmt.Errorf("there is no user %s", fault.Quote(v))
+			return errors.New("there is no such user")
 		}
 	case []any:
 		for i, item := range v {
@@ -109,7 +128,7 @@ func (s *step) set(b *Branch, event *definition.SetEvent) error {
 		if err != nil {
 			return err
 		}
-		if err := s.checkSize(a.Field, v); err != nil {
+		if err := errors.Join(s.checkSize(a.Field, v), s.checkUsers(a.Field.Type, v)); err != nil {
 			return fault.Within(a.Field.Name, err)
 		}
 		writes[i] = change{field: a.Field, after: v}
@@ -135,6 +154,9 @@ func (s *step) change(writes []change, activity string) error {
 
 // write stores values, and returns those that differ from what was there.
 func (s *step) write(writes []change) (changes []change, _ error) {
+	if err := s.checkIndexes(writes); err != nil {
+		return nil, err
+	}
 	for _, c := range writes {
 		name := c.field.Name
 		if err := s.require([]string{name}); err != nil {

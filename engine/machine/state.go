@@ -156,5 +156,5 @@ func (t *Task) Offers() []directory.Offer {
 
 // OfferedTo reports whether u is among those whom the task was made for.
 func (t *Task) OfferedTo(u *directory.User) bool {
-	return (t.Owner == u.ID || u.HoldsAny(t.Assignees)) && !u.HoldsAny(t.Excluded)
+	return u.HoldsAny(t.Assignees) && !u.HoldsAny(t.Excluded)
 }

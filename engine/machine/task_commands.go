@@ -31,12 +31,12 @@ func (c OpenTask) apply(s *step) error {
 }
 
 // ReleaseTask gives an opened task back to all its assignees. A manager may
-// release anyone's.
+// release anyone's, and an owner may even after leaving the task's group.
 type ReleaseTask struct{ Task ident.ID }
 
 func (c ReleaseTask) apply(s *step) error {
 	t, err := s.claim(c.Task)
-	if held := s.in.Task(c.Task); held.Live() && s.Process.Access().Manages(s.Caller) {
+	if held := s.in.Task(c.Task); held.Live() && (held.Owner == s.Caller.ID || s.Process.Access().Manages(s.Caller)) {
 		t, err = new(*held), nil
 	}
 	if err != nil || t.Status == Available {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
@@ -60,7 +59,7 @@ func (s *step) destinations(a *definition.Activity) (assignees, excluded []strin
 		return nil, nil, errors.New("the destinations come to nobody")
 	}
 	if !slices.ContainsFunc(directory.Offers(assignees, excluded), s.Directory.Anyone) {
-		return nil, nil, fmt.Errorf("the destinations come to nobody: %s has no enabled user who is not excluded", strings.Join(assignees, ", "))
+		return nil, nil, errors.New("the destinations come to nobody: their users are unknown, disabled or excluded")
 	}
 	return assignees, excluded, nil
 }

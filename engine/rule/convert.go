@@ -30,7 +30,7 @@ func toCEL(v any) ref.Val {
 	case []any:
 		return types.NewDynamicList(adapter(toCEL), v)
 	case map[string]any:
-		return &record{v}
+		return &record{fields: v}
 	}
 	return types.DefaultTypeAdapter.NativeToValue(v)
 }
@@ -87,14 +87,31 @@ var recordType = types.NewObjectType("object")
 
 // record is an Object in a running rule. Unlike a map, it gives null for a
 // field that it lacks.
-type record struct{ fields map[string]any }
+type record struct {
+	fields map[string]any
+	// documents keeps decoded JSON, which a loop may ask for many times.
+	documents map[ref.Val]ref.Val
+}
 
 func (r *record) field(name ref.Val) any {
 	key, _ := name.(types.String)
 	return r.fields[string(key)]
 }
 
-func (r *record) Get(name ref.Val) ref.Val   { return toCEL(r.field(name)) }
+func (r *record) Get(name ref.Val) ref.Val {
+	v := r.field(name)
+	if _, isDocument := v.(value.Document); !isDocument {
+		return toCEL(v)
+	}
+	if r.documents == nil {
+		r.documents = map[ref.Val]ref.Val{}
+	}
+	if r.documents[name] == nil {
+		r.documents[name] = toCEL(v)
+	}
+	return r.documents[name]
+}
+
 func (r *record) IsSet(name ref.Val) ref.Val { return types.Bool(r.field(name) != nil) }
 
 func (r *record) Equal(other ref.Val) ref.Val {

@@ -18,8 +18,9 @@ import (
 // maxSourceLength bounds one expression, in characters.
 const maxSourceLength = 10_000
 
+// mustEnv takes the first version of the string functions, since format() knows no decimals.
 func mustEnv(options ...cel.EnvOption) *cel.Env {
-	env, err := cel.NewEnv(append(options, ext.Strings(), cel.ParserExpressionSizeLimit(maxSourceLength))...)
+	env, err := cel.NewEnv(append(options, ext.Strings(ext.StringsVersion(0)), cel.ParserExpressionSizeLimit(maxSourceLength))...)
 	if err != nil {
 		panic(err) // the options are constants
 	}

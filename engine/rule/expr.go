@@ -10,13 +10,14 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/routeslip/routeslip/engine/value"
 )
 
-// maxCost bounds the work of an expression that loops, in CEL's cost units.
-const maxCost = 2_000_000
+// MaxItems bounds the items of lists that one evaluation goes through.
+const MaxItems = 1_000_000
 
 // Now is the name under which a Scope gives the time of now().
 const Now = "@now"
@@ -73,11 +74,7 @@ func (e *Env) Compile(source string) (*Expr, []*Error) {
 		return nil, r.faults
 	}
 	x.Reads = r.reads
-	var options []cel.ProgramOption
-	if r.loops {
-		options = append(options, cel.CostLimit(maxCost))
-	}
-	if x.program, err = runEnv().PlanProgram(runnable, options...); err != nil {
+	if x.program, err = runEnv().PlanProgram(runnable); err != nil {
 		return nil, []*Error{{Message: err.Error()}}
 	}
 	return x, nil
@@ -89,7 +86,9 @@ var (
 	overload  = regexp.MustCompile(`found no matching overload for '[_@]?(.*?)_?' applied to '\(?(.*?)\)?'$`)
 )
 
-func typeWords(text string) string { return intWord.ReplaceAllString(text, "number") }
+func typeWords(text string) string {
+	return strings.NewReplacer("google.protobuf.Timestamp", "timestamp", "google.protobuf.Duration", "duration").Replace(intWord.ReplaceAllString(text, "number"))
+}
 
 func describe(source string, issues *cel.Issues) []*Error {
 	var faults []*Error
@@ -139,20 +138,29 @@ func (x *Expr) fits(got *types.Type, t value.Type) bool {
 	return got.IsExactType(x.objects.declare("", t))
 }
 
-type activation struct{ scope Scope }
+// activation converts each name once for an evaluation.
+type activation struct {
+	scope Scope
+	known map[string]ref.Val
+}
 
-func (a activation) ResolveName(name string) (any, bool) {
+func (a *activation) ResolveName(name string) (any, bool) {
 	if strings.Contains(name, ".") { // CEL tries "data.amount" as one name first
 		return nil, false
 	}
-	return toCEL(a.scope(name)), true
+	if a.known[name] == nil && name == budgetName {
+		a.known[name] = &budget{left: MaxItems}
+	} else if a.known[name] == nil {
+		a.known[name] = toCEL(a.scope(name))
+	}
+	return a.known[name], true
 }
 
-func (activation) Parent() interpreter.Activation { return nil }
+func (*activation) Parent() interpreter.Activation { return nil }
 
 // Eval runs the expression. The result is nil, a value, or a list or map of values.
 func (x *Expr) Eval(scope Scope) (any, error) {
-	out, _, err := x.program.Eval(activation{scope})
+	out, _, err := x.program.Eval(&activation{scope, map[string]ref.Val{}})
 	var v any
 	if err == nil {
 		v, err = fromCEL(out)
@@ -160,17 +168,34 @@ func (x *Expr) Eval(scope Scope) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", x.Source, withoutValues(err))
 	}
-	if t, ok := v.(time.Time); ok && x.known != nil && x.known.Kind == value.Date {
-		return value.DayOf(t), nil
+	if x.known != nil && x.known.Kind == value.Date {
+		return asDays(v), nil
 	}
 	return v, nil
 }
 
-var quoted = regexp.MustCompile(`(?s)["'\x60].*["'\x60]`)
+// asDays turns the moments that stand for dates in a rule back into dates.
+func asDays(v any) any {
+	switch v := v.(type) {
+	case time.Time:
+		return value.DayOf(v)
+	case []any:
+		for i, item := range v {
+			v[i] = asDays(item)
+		}
+	}
+	return v
+}
 
-// withoutValues removes the data that some of CEL's errors quote: whoever may
+// withoutValues removes the data that some of CEL's errors show: whoever may
 // view an instance reads its errors, but not all of its fields.
-func withoutValues(err error) error { return errors.New(quoted.ReplaceAllString(err.Error(), "…")) }
+func withoutValues(err error) error {
+	message := err.Error()
+	if i := strings.IndexAny(message, ":\"'`"); i >= 0 && !strings.HasSuffix(message, emptySuffix) {
+		message = strings.TrimSpace(message[:i])
+	}
+	return errors.New(message)
+}
 
 // Holds runs a condition. A result that is not true or false is an error.
 func (x *Expr) Holds(scope Scope) (bool, error) {

@@ -8,13 +8,19 @@ import (
 	"cel.dev/cel-go/common/types/traits"
 
 	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/value"
 )
 
 // Names of functions that only the rewriter calls.
 const (
-	ownPrefix = "@exact"
-	opPresent = "@present"
-	opFold    = "@fold"
+	ownPrefix  = "@exact"
+	opPresent  = "@present"
+	opFold     = "@fold"
+	opSpend    = "@spend"
+	opDay      = "@day"
+	budgetName = "@budget"
+
+	emptySuffix = " is empty"
 )
 
 type function func(args ...ref.Val) ref.Val
@@ -45,7 +51,7 @@ func functions() []cel.EnvOption {
 	declare := func(name string, f function) cel.EnvOption {
 		return cel.Function(name, cel.Overload(name, nil, cel.DynType), cel.SingletonFunctionBinding(func(args ...ref.Val) ref.Val { return f(args...) }))
 	}
-	options := []cel.EnvOption{declare(opPresent, present), declare(opFold, fold)}
+	options := []cel.EnvOption{declare(opPresent, present), declare(opFold, fold), declare(opSpend, spend), declare(opDay, dayText)}
 	for name, f := range replaced {
 		options = append(options, declare(ownPrefix+name, f))
 	}
@@ -54,10 +60,29 @@ func functions() []cel.EnvOption {
 
 func present(args ...ref.Val) ref.Val {
 	if args[0] == types.NullValue {
-		return types.NewErr("%s is empty", args[1])
+		return types.NewErr("%s%s", args[1], emptySuffix)
 	}
 	return args[0]
 }
+
+// budget is how many more items an evaluation may go through.
+type budget struct {
+	types.Null
+	left types.Int
+}
+
+// spend takes a list's length from the budget, and returns the list.
+func spend(args ...ref.Val) ref.Val {
+	b := args[0].(*budget)
+	if list, ok := args[1].(traits.Sizer); ok {
+		if b.left -= list.Size().(types.Int); b.left < 0 {
+			return types.NewErr("it goes through more than %d items", MaxItems)
+		}
+	}
+	return args[1]
+}
+
+func dayText(args ...ref.Val) ref.Val { return types.String(value.Text(asDays(args[0].Value()))) }
 
 func fold(args ...ref.Val) ref.Val {
 	switch v := args[0].(type) {

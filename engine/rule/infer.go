@@ -18,10 +18,18 @@ func (r *rewriter) declared(e ast.Expr) *value.Type {
 	var f *value.Field
 	switch {
 	case e.Kind() == ast.IdentKind:
+		if item, inLoop := r.items[e.AsIdent()]; inLoop {
+			return item
+		}
 		f = r.env.names.Field(e.AsIdent())
 	case e.Kind() == ast.SelectKind && !e.AsSelect().IsTestOnly():
 		owner := r.checked.GetType(e.AsSelect().Operand().ID())
 		f = r.env.objects.byName[owner.TypeName()].Field(e.AsSelect().FieldName())
+	case e.AsCall().FunctionName() == operators.Conditional:
+		a, b := r.declared(e.AsCall().Args()[1]), r.declared(e.AsCall().Args()[2])
+		if a != nil && b != nil && a.Kind == b.Kind && a.Kind != value.Enum {
+			return a
+		}
 	case e.AsCall().FunctionName() == operators.Index:
 		if list := r.declared(e.AsCall().Args()[0]); list != nil && list.List {
 			return new(list.Item())

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,14 +43,15 @@ type rewriter struct {
 	info    *ast.SourceInfo
 	checked *ast.AST
 	lastID  int64
+	// items holds the declared type of each loop variable, or nil.
+	items map[string]*value.Type
 
 	reads  []string
-	loops  bool
 	faults []*Error
 }
 
 func newRewriter(env *Env, source string, parsed, checked *ast.AST) *rewriter {
-	return &rewriter{env: env, source: []rune(source), info: parsed.SourceInfo(), checked: checked, lastID: ast.MaxID(parsed)}
+	return &rewriter{env: env, source: []rune(source), info: parsed.SourceInfo(), checked: checked, lastID: ast.MaxID(parsed), items: map[string]*value.Type{}}
 }
 
 func (r *rewriter) id() int64 {
@@ -100,10 +102,7 @@ func (r *rewriter) rewrite(e ast.Expr, mayBeEmpty bool) ast.Expr {
 		}
 		return factory.NewMap(e.ID(), entries)
 	case ast.ComprehensionKind:
-		r.loops = true
-		c := e.AsComprehension()
-		return factory.NewComprehension(e.ID(), r.rewrite(c.IterRange(), false), c.IterVar(), c.AccuVar(),
-			c.AccuInit(), c.LoopCondition(), r.rewrite(c.LoopStep(), false), c.Result())
+		return r.loop(e)
 	default:
 		r.fail(e, fmt.Errorf("rules cannot build a %s", e.AsStruct().TypeName()))
 		return e
@@ -116,6 +115,23 @@ func (r *rewriter) rewrite(e ast.Expr, mayBeEmpty bool) ast.Expr {
 		name = "a value"
 	}
 	return r.call(opPresent, out, factory.NewLiteral(r.id(), types.String(name)))
+}
+
+func (r *rewriter) loop(e ast.Expr) ast.Expr {
+	c := e.AsComprehension()
+	over, outer := r.spending(r.rewrite(c.IterRange(), false)), maps.Clone(r.items)
+	defer func() { r.items = outer }()
+	if list := r.declared(c.IterRange()); list != nil && list.List {
+		r.items[c.IterVar()] = new(list.Item())
+	} else {
+		r.items[c.IterVar()] = nil
+	}
+	return factory.NewComprehension(e.ID(), over, c.IterVar(), c.AccuVar(), c.AccuInit(), c.LoopCondition(), r.rewrite(c.LoopStep(), false), c.Result())
+}
+
+// spending counts the items of a list against the evaluation's budget.
+func (r *rewriter) spending(list ast.Expr) ast.Expr {
+	return r.call(opSpend, factory.NewIdent(r.id(), budgetName), list)
 }
 
 func (r *rewriter) rewriteAll(list []ast.Expr, mayBeEmpty bool) []ast.Expr {
@@ -180,12 +196,14 @@ func (r *rewriter) operation(e ast.Expr, mayBeEmpty bool) ast.Expr {
 	name, args := c.FunctionName(), c.Args()
 	truth := func(b bool) ast.Expr { return factory.NewLiteral(r.id(), types.Bool(b)) }
 	switch {
-	case c.IsMemberFunction() && r.checked.GetType(c.Target().ID()).Kind() == types.DynKind && c.Target().AsIdent() == "strings":
-		return r.call("strings."+name, r.rewriteAll(args, false)...)
 	case c.IsMemberFunction():
 		return factory.NewMemberCall(e.ID(), name, r.rewrite(c.Target(), false), r.rewriteAll(args, false)...)
 	case name == "now":
 		return factory.NewIdent(e.ID(), Now)
+	case name == "sum":
+		return r.call(ownPrefix+name, r.spending(r.rewrite(args[0], false)))
+	case name == "string" && r.declared(args[0]) != nil && r.declared(args[0]).Kind == value.Date:
+		return r.call(opDay, r.rewrite(args[0], false))
 	case name == operators.Conditional:
 		return r.call(name, r.rewrite(args[0], false), r.rewrite(args[1], mayBeEmpty), r.rewrite(args[2], mayBeEmpty))
 	// CEL's own && and || drop an error on the left if the right decides.
@@ -217,6 +235,9 @@ func (r *rewriter) comparison(name string, args []ast.Expr) ast.Expr {
 				}
 			}
 		}
+	}
+	if name == operators.In {
+		sides[1] = r.spending(sides[1])
 	}
 	if fold {
 		sides = []ast.Expr{r.call(opFold, sides[0]), r.call(opFold, sides[1])}

@@ -1,6 +1,7 @@
 package rule_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -18,13 +19,15 @@ func fixture(t *testing.T) (*rule.Env, rule.Scope) {
 	t.Helper()
 	region, lines := field("region", value.Enum), field("lines", value.Object, field("price", value.Decimal), field("note", value.String))
 	region.Values, lines.List = []string{"NORTH", "SOUTH"}, true
-	data := field("data", value.Object, region, lines,
+	friends := field("friends", value.User)
+	friends.List = true
+	data := field("data", value.Object, region, lines, friends,
 		field("amount", value.Decimal), field("count", value.Int), field("big", value.Long), field("ratio", value.Float),
 		field("none", value.Decimal), field("unset", value.Boolean), field("name", value.String), field("who", value.User),
 		field("due", value.Date), field("extra", value.JSON), field("address", value.Object, field("city", value.String)))
 	var raw any
 	require.NoError(t, value.Unmarshal([]byte(`{"amount": "0.1", "count": 3, "big": "9007199254740993", "ratio": 0.5,
-		"region": "NORTH", "name": "a/b c&d", "who": "Alice", "due": "2027-03-01", "extra": {"n": 1.10, "tags": ["x"]},
+		"region": "NORTH", "name": "a/b c&d", "who": "Alice", "due": "2027-03-01", "extra": {"n": 1.10, "tags": ["x"], "many": [`+strings.Repeat("1, ", 1000)+`1]}, "friends": ["bob"],
 		"lines": [{"price": "1.10"}, {"price": "2.205"}]}`), &raw))
 	values, err := data.Read(raw)
 	require.NoError(t, err)
@@ -69,6 +72,9 @@ func TestResults(t *testing.T) {
 		`data.due > now() + duration("24h")`: "true",
 		`data.extra.n + 1`:                   "2.10",
 		`"x" in data.extra.tags`:             "true",
+		`string(data.due) + "!"`:             "2027-03-01!",
+		`true ? data.due : data.due`:         "2027-03-01",
+		`data.friends.exists(f, f == "BOB")`: "true",
 		`data.name.upperAscii()`:             "A/B C&D",
 	} {
 		x, faults := env.Compile(source)
@@ -82,19 +88,21 @@ func TestResults(t *testing.T) {
 func TestAFailingConditionIsNeverFalse(t *testing.T) {
 	env, scope := fixture(t)
 	for source, want := range map[string]string{
-		`data.none > 1`:                             "data.none is empty",
-		`data.none > 1 && false`:                    "data.none is empty",
-		`data.none > 1 || true`:                     "data.none is empty",
-		`data.none in [1]`:                          "data.none is empty",
-		`data.unset`:                                "data.unset is empty",
-		`!data.unset`:                               "data.unset is empty",
-		`data.address.city == "Oslo"`:               "data.address is empty",
-		`data.lines.exists(l, l.note.size() > 1)`:   "l.note is empty",
-		`data.amount / 0 > 1`:                       "division by zero",
-		`data.big * data.big > 1`:                   "overflow",
-		`data.extra.tags`:                           "neither true nor false",
-		`timestamp(data.name) > now()`:              "timestamp",
-		`data.lines[data.count].price > data.count`: "out of",
+		`data.none > 1`:                                "data.none is empty",
+		`data.none > 1 && false`:                       "data.none is empty",
+		`data.none > 1 || true`:                        "data.none is empty",
+		`data.none in [1]`:                             "data.none is empty",
+		`data.unset`:                                   "data.unset is empty",
+		`!data.unset`:                                  "data.unset is empty",
+		`data.address.city == "Oslo"`:                  "data.address is empty",
+		`data.lines.exists(l, l.note.size() > 1)`:      "l.note is empty",
+		`{"a": true}[data.name]`:                       "no such key",
+		`data.extra.many.all(x, x in data.extra.many)`: "more than 1000000 items",
+		`data.amount / 0 > 1`:                          "division by zero",
+		`data.big * data.big > 1`:                      "overflow",
+		`data.extra.tags`:                              "neither true nor false",
+		`timestamp(data.name) > now()`:                 "timestamp",
+		`data.lines[data.count].price > data.count`:    "out of",
 	} {
 		x, faults := env.Compile(source)
 		require.Empty(t, faults, source)

@@ -23,7 +23,8 @@ func (d Day) Time() time.Time { return time.Unix(int64(d)*secondsPerDay, 0).UTC(
 // Append writes the day as 2027-01-31.
 func (d Day) Append(dst []byte) []byte {
 	// RFC 3339 has a fast path in the time package that DateOnly lacks.
-	return d.Time().AppendFormat(dst, time.RFC3339)[:len(dst)+len(time.DateOnly)]
+	dst = d.Time().AppendFormat(dst, time.RFC3339)
+	return dst[:len(dst)-len("T00:00:00Z")]
 }
 
 // AppendTime writes a moment as a JSON string in RFC 3339, in UTC.

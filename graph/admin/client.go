@@ -21,7 +21,7 @@ const deployMutation = `mutation($project: String!, $files: [FileInput!]!, $dryR
 func Deploy(ctx context.Context, base, token string, files []definition.File, dryRun bool) (*DeployResult, error) {
 	inputs := make([]FileInput, len(files))
 	for i, f := range files {
-		inputs[i] = FileInput{Name: f.Name, Content: string(f.Content), Path: graphql.OmittableOf(&f.Path), Project: graphql.OmittableOf(&f.Project)}
+		inputs[i] = FileInput{Name: f.Name, Content: string(f.Content), Path: graphql.OmittableOf(&f.Path), Project: graphql.OmittableOf(&f.Project), Alone: f.Alone}
 	}
 	body, err := json.Marshal(map[string]any{
 		"query": deployMutation, "variables": map[string]any{"project": files[0].Project, "files": inputs, "dryRun": dryRun},

@@ -2625,7 +2625,11 @@ func (ec *executionContext) unmarshalInputFileInput(ctx context.Context, obj any
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"name", "content", "path", "project"}
+	if _, present := asMap["alone"]; !present {
+		asMap["alone"] = false
+	}
+
+	fieldsInOrder := [...]string{"name", "content", "path", "project", "alone"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -2660,6 +2664,13 @@ func (ec *executionContext) unmarshalInputFileInput(ctx context.Context, obj any
 				return it, err
 			}
 			it.Project = graphql.OmittableOf(data)
+		case "alone":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("alone"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Alone = data
 		}
 	}
 	return it, nil

@@ -31,6 +31,8 @@ type FileInput struct {
 	Path graphql.Omittable[*string] `json:"path,omitempty"`
 	// Its project, if not the deployment's.
 	Project graphql.Omittable[*string] `json:"project,omitempty"`
+	// Set it if the project has other files that this deployment leaves out.
+	Alone bool `json:"alone"`
 }
 
 type Key struct {

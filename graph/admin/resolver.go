@@ -43,7 +43,7 @@ func (r resolver) Deploy(ctx context.Context, project string, given []FileInput,
 		if err := value.CheckText(origin.Project + origin.Path); err != nil {
 			return nil, fault.Within("files", err)
 		}
-		files[i] = definition.File{Name: f.Name, Content: []byte(f.Content), Origin: origin}
+		files[i] = definition.File{Name: f.Name, Content: []byte(f.Content), Origin: origin, Alone: f.Alone}
 	}
 	result, err := r.deployer.Deploy(ctx, transport.Session(ctx).User, project, files, dryRun)
 	faults, faulty := errors.AsType[definition.Faults](err)

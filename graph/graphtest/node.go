@@ -108,7 +108,7 @@ func Join(t testing.TB, database string) *Node {
 	t.Helper()
 	n := &Node{Database: database, t: t}
 	var err error
-	n.Server, err = graph.Open(t.Context(), database, n)
+	n.Server, err = graph.Open(t.Context(), database, n.onRead)
 	require.NoError(t, err)
 	server := httptest.NewServer(n.Handler())
 	n.URL = server.URL
@@ -150,15 +150,10 @@ func (n *Node) Statements(do func()) []string {
 	return seen
 }
 
-// TraceQueryStart implements pgx.QueryTracer.
-func (n *Node) TraceQueryStart(ctx context.Context, _ *pgx.Conn, data pgx.TraceQueryStartData) context.Context {
+func (n *Node) onRead(sql string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.statements != nil {
-		n.statements = append(n.statements, data.SQL)
+		n.statements = append(n.statements, sql)
 	}
-	return ctx
 }
-
-// TraceQueryEnd implements pgx.QueryTracer.
-func (*Node) TraceQueryEnd(context.Context, *pgx.Conn, pgx.TraceQueryEndData) {}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -79,8 +80,9 @@ func reportKey(g smartobjects.Grouping) exec.Resolve {
 		if g.Kind == value.Date {
 			return exec.Raw(r.Keys[i]), nil
 		}
-		start, err := time.ParseInLocation(time.DateOnly, unquote(r.Keys[i]), r.report.Zone)
-		return exec.Raw(value.AppendTime(nil, start)), err
+		var year, month, day int // the year may be 10000, which time.Parse refuses
+		_, err := fmt.Sscanf(string(r.Keys[i]), `"%d-%d-%d"`, &year, &month, &day)
+		return exec.Raw(value.AppendTime(nil, time.Date(year, time.Month(month), day, 0, 0, 0, 0, r.report.Zone))), err
 	}
 }
 

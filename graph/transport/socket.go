@@ -5,19 +5,17 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"io"
-	"net"
+	"errors"
 	"net/http"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/99designs/gqlgen/graphql"
-	gqlgen "github.com/99designs/gqlgen/graphql/handler/transport"
 	"github.com/coder/websocket"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/graph/apierror"
 )
 
@@ -26,153 +24,202 @@ const (
 	initTimeout = 10 * time.Second
 	// maxInitBytes bounds what is read from a client that has not signed in.
 	maxInitBytes = 32 << 10
-
-	closeBadRequest  = 4400
-	closeForbidden   = 4403
-	closeDuplicateID = 4409
 )
 
+// The protocol's reasons to close a socket.
+var (
+	closeBadMessage   = websocket.CloseError{Code: 4400, Reason: "Invalid message"}
+	closeUnauthorized = websocket.CloseError{Code: 4401, Reason: "Unauthorized"}
+	closeForbidden    = websocket.CloseError{Code: 4403, Reason: string(fault.Unauthenticated)}
+	closeInitTimeout  = websocket.CloseError{Code: 4408, Reason: "Connection initialisation timeout"}
+	closeDuplicateID  = websocket.CloseError{Code: 4409, Reason: "Subscriber for this id already exists"}
+	closeSecondInit   = websocket.CloseError{Code: 4429, Reason: "Too many initialisation requests"}
+	closeUnavailable  = websocket.CloseError{Code: websocket.StatusTryAgainLater, Reason: string(fault.Unavailable)}
+	closeStopping     = websocket.CloseError{Code: websocket.StatusGoingAway, Reason: "The node is stopping"}
+)
+
+// socket speaks graphql-transport-ws. gqlgen's transport has no write deadline
+// or cap on operations, and mixes up two operations that use one id in turn.
+type socket struct {
+	*Handler
+	conn *websocket.Conn
+	// authorization is the upgrade's header, for a client that can set one.
+	authorization string
+
+	// mu also orders writes, so that nothing is sent for an operation that has ended.
+	mu      sync.Mutex
+	running map[string]*operation
+}
+
+type operation struct{ cancel context.CancelFunc }
+
+type message struct {
+	ID, Type string
+	Payload  json.RawMessage
+}
+
 func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
-	ctx, stop := h.untilStopped(r.Context())
-	defer stop()
-	gqlgen.Websocket{
-		Implementation: sockets{}, InitTimeout: initTimeout, PongOnlyInterval: keepAlive,
-		InitFunc: func(ctx context.Context, payload gqlgen.InitPayload) (context.Context, *gqlgen.InitPayload, error) {
-			ctx, err := h.signIn(ctx, cmp.Or(payload.Authorization(), r.Header.Get("Authorization")))
-			if err == nil {
-				return ctx, nil, nil
-			}
-			code, reason := int(websocket.StatusTryAgainLater), apierror.Present(err).Extensions["code"].(string)
-			if fault.CodeOf(err) == fault.Unauthenticated {
-				code = closeForbidden
-			}
-			return gqlgen.AppendCloseReason(gqlgen.WithWebsocketCloseCode(ctx, code), reason), nil, err
-		},
-	}.Do(w, r.WithContext(ctx), socketExecutor{h.Executor})
-}
-
-// socketExecutor sends a response with no data, which ends its operation, as the protocol's "error".
-type socketExecutor struct{ graphql.GraphExecutor }
-
-func (e socketExecutor) DispatchOperation(ctx context.Context, op *graphql.OperationContext) (graphql.ResponseHandler, context.Context) {
-	next, running := e.GraphExecutor.DispatchOperation(ctx, op)
-	return func(ctx context.Context) *graphql.Response {
-		response := next(ctx)
-		if response == nil || response.Data != nil {
-			return response
-		}
-		for _, err := range response.Errors {
-			gqlgen.AddSubscriptionError(ctx, err)
-		}
-		return nil
-	}, running
-}
-
-// sockets gives gqlgen connections with the guards that it lacks: a write
-// deadline, a cap on operations, and the refusal of an id that is in use.
-type sockets struct{}
-
-func (sockets) Accept(w http.ResponseWriter, r *http.Request, _ gqlgen.WebsocketAcceptOptions) (gqlgen.WebsocketConn, error) {
 	// Any origin may connect: a browser adds no credentials of its own that would count here.
 	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
-		return nil, err
+		return // Accept has answered
 	}
-	conn.SetReadLimit(maxInitBytes)
-	return &socket{conn: conn, running: map[string]bool{}}, nil
-}
-
-type socket struct {
-	conn *websocket.Conn
-
-	mu      sync.Mutex
-	running map[string]bool
-}
-
-// envelope is what the guards need of a message.
-type envelope struct {
-	ID      string        `json:"id"`
-	Type    string        `json:"type"`
-	Payload gqlerror.List `json:"payload,omitempty"`
-}
-
-func peek(message []byte) (id, kind string) {
-	var e struct{ ID, Type string }
-	_ = json.Unmarshal(message, &e) // gqlgen refuses what is not JSON
-	return e.ID, e.Type
-}
-
-func (s *socket) NextReader() (int, io.Reader, error) {
-	for {
-		format, message, err := s.conn.Read(context.Background())
-		if err != nil {
-			return 0, nil, gqlgen.ErrWebsocketClosed
-		}
-		s.conn.SetReadLimit(MaxBodyBytes)
-		id, kind := peek(message)
-		s.mu.Lock()
-		duplicate, full := s.running[id], len(s.running) >= MaxSocketOperations
-		if kind == "subscribe" && !full {
-			s.running[id] = true
-		} else if kind == "complete" {
-			delete(s.running, id)
-		}
-		s.mu.Unlock()
-		switch {
-		case kind == "" || !utf8.Valid(message):
-			return 0, nil, s.refuse(closeBadRequest, "Invalid message")
-		case kind == "subscribe" && duplicate:
-			return 0, nil, s.refuse(closeDuplicateID, "Subscriber for this id already exists")
-		case kind == "subscribe" && full:
-			err := fault.New(fault.LimitExceeded, "a socket may run at most %d operations at once", MaxSocketOperations)
-			reply, _ := json.Marshal(envelope{id, "error", apierror.List(err)})
-			_ = s.write(reply) // the next read fails too
-		default:
-			return int(format), bytes.NewReader(message), nil
-		}
-	}
-}
-
-func (s *socket) refuse(code int, reason string) error {
-	_ = s.conn.Close(websocket.StatusCode(code), reason)
-	return net.ErrClosed
-}
-
-func (s *socket) WriteJSON(v any) error {
-	message, err := json.Marshal(v)
-	if err != nil {
-		return err
-	}
-	if bytes.HasSuffix(message, []byte(`"type":"next"}`)) { // most messages, and they need no second look
-		return s.write(message)
-	}
-	if id, kind := peek(message); kind == "error" || kind == "complete" {
-		s.mu.Lock()
-		running := s.running[id]
-		delete(s.running, id)
-		s.mu.Unlock()
-		if !running { // the protocol ends an operation once
-			return nil
-		}
-	}
-	return s.write(message)
-}
-
-// write closes the connection if the client does not take the message in time.
-func (s *socket) write(message []byte) error {
-	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
+	s := &socket{Handler: h, conn: conn, authorization: r.Header.Get("Authorization"), running: map[string]*operation{}}
+	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	return s.conn.Write(ctx, websocket.MessageText, message)
+	defer context.AfterFunc(h.Streams, func() { s.close(closeStopping) })()
+	s.close(s.serve(ctx))
 }
 
-// WriteClose does not wait for the client's reply, since gqlgen holds a lock meanwhile.
-func (s *socket) WriteClose(code int, reason string) error {
-	go func() { _ = s.refuse(code, reason) }()
+func (s *socket) close(cause error) {
+	if reason, ok := errors.AsType[websocket.CloseError](cause); ok {
+		_ = s.conn.Close(reason.Code, reason.Reason) // it may be closed already
+	}
+	_ = s.conn.CloseNow()
+}
+
+func (s *socket) serve(ctx context.Context) error {
+	s.conn.SetReadLimit(maxInitBytes)
+	timeout := time.AfterFunc(initTimeout, func() { s.close(closeInitTimeout) })
+	defer timeout.Stop()
+	var signedIn context.Context
+	for {
+		_, text, err := s.conn.Read(context.Background())
+		if err != nil {
+			return err
+		}
+		var m message
+		switch err = decode(text, &m); {
+		case err != nil:
+			err = closeBadMessage
+		case m.Type == "ping":
+			s.send(nil, "", "pong", m.Payload)
+		case m.Type == "pong":
+		case m.Type == "connection_init" && signedIn == nil:
+			timeout.Stop()
+			signedIn, err = s.init(ctx, m.Payload)
+		case m.Type == "connection_init":
+			err = closeSecondInit
+		case m.ID == "" || m.Type != "subscribe" && m.Type != "complete":
+			err = closeBadMessage
+		case signedIn == nil:
+			err = closeUnauthorized
+		case m.Type == "subscribe":
+			err = s.subscribe(signedIn, m)
+		default:
+			s.end(m.ID)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (s *socket) init(ctx context.Context, payload []byte) (context.Context, error) {
+	var given struct{ Authorization string }
+	_ = json.Unmarshal(payload, &given) // anything else brings no key
+	ctx, err := s.signIn(ctx, cmp.Or(given.Authorization, s.authorization))
+	if fault.CodeOf(err) == fault.Unauthenticated {
+		return nil, closeForbidden
+	} else if err != nil {
+		return nil, closeUnavailable
+	}
+	s.conn.SetReadLimit(MaxBodyBytes)
+	s.send(nil, "", "connection_ack", nil)
+	s.keepAlive(ctx)
+	return ctx, nil
+}
+
+// keepAlive makes sure that proxies see traffic, and that a dead client is noticed.
+func (s *socket) keepAlive(ctx context.Context) {
+	time.AfterFunc(keepAlive, func() {
+		if ctx.Err() == nil {
+			s.send(nil, "", "pong", nil)
+			s.keepAlive(ctx)
+		}
+	})
+}
+
+func (s *socket) subscribe(ctx context.Context, m message) error {
+	params := &graphql.RawParams{}
+	if value.Unmarshal(m.Payload, params) != nil {
+		return closeBadMessage
+	}
+	s.mu.Lock()
+	taken, count := s.running[m.ID] != nil, len(s.running)
+	s.mu.Unlock()
+	if taken {
+		return closeDuplicateID
+	}
+	ctx = graphql.StartOperationTrace(ctx)
+	var prepared *graphql.OperationContext
+	var errs gqlerror.List
+	if count < MaxSocketOperations {
+		prepared, errs = s.Executor.CreateOperationContext(ctx, params)
+	} else {
+		errs = apierror.List(fault.New(fault.LimitExceeded, "a socket may run at most %d operations at once", MaxSocketOperations))
+	}
+	if errs != nil {
+		s.sendErrors(nil, m.ID, errs)
+		return nil
+	}
+	op := &operation{}
+	ctx, op.cancel = context.WithCancel(ctx)
+	s.mu.Lock()
+	s.running[m.ID] = op
+	s.mu.Unlock()
+	go s.run(ctx, op, m.ID, prepared)
 	return nil
 }
 
-// Close has nothing to do: gqlgen calls WriteClose first.
-func (*socket) Close() error { return nil }
+func (s *socket) run(ctx context.Context, op *operation, id string, prepared *graphql.OperationContext) {
+	defer op.cancel()
+	next, ctx := s.Executor.DispatchOperation(ctx, prepared)
+	for response := next(ctx); response != nil; response = next(ctx) {
+		if response.Data == nil {
+			s.sendErrors(op, id, response.Errors)
+			return
+		}
+		var payload bytes.Buffer
+		encode(&payload, response)
+		s.send(op, id, "next", payload.Bytes())
+	}
+	s.send(op, id, "complete", nil)
+}
 
-// Subprotocol keeps gqlgen from taking a client that names none for one of the older protocol.
-func (*socket) Subprotocol() string { return subprotocol }
+func (s *socket) end(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if op := s.running[id]; op != nil {
+		delete(s.running, id)
+		op.cancel()
+	}
+}
+
+func (s *socket) sendErrors(op *operation, id string, errs gqlerror.List) {
+	payload, _ := json.Marshal(errs)
+	s.send(op, id, "error", payload)
+}
+
+// send writes a message, unless it is of an operation that has ended. A client
+// that does not take it in time loses its connection.
+func (s *socket) send(op *operation, id, kind string, payload []byte) {
+	text := value.AppendString(append(make([]byte, 0, len(payload)+len(id)+48), `{"type":`...), kind)
+	if id != "" {
+		text = value.AppendString(value.AppendKey(text, "id"), id)
+	}
+	if payload != nil {
+		text = append(value.AppendKey(text, "payload"), payload...)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if op != nil && s.running[id] != op {
+		return
+	}
+	if op != nil && kind != "next" {
+		delete(s.running, id)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
+	defer cancel()
+	_ = s.conn.Write(ctx, websocket.MessageText, append(text, '}')) // then the next read fails too
+}

@@ -62,3 +62,15 @@ func Array(items []string) string {
 	}
 	return string(append(out, '}'))
 }
+
+// Numbers writes numbers as the text of a PostgreSQL array.
+func Numbers[T ~int64](numbers []T) string {
+	out := append(make([]byte, 0, 2+20*len(numbers)), '{')
+	for i, n := range numbers {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = strconv.AppendInt(out, int64(n), 10)
+	}
+	return string(append(out, '}'))
+}
