@@ -1,0 +1,71 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	userCount  = 2000
+	groupCount = 100
+)
+
+// groupsOf returns the three groups of a user. Users and groups count from 0.
+func groupsOf(user int) []int { return rand.New(rand.NewPCG(uint64(user), 1)).Perm(groupCount)[:3] }
+
+func managerOf(user int) int { return user % 100 }
+
+// node is a running Routeslip with a key for each user. None of them is an administrator.
+type node struct {
+	address string
+	tokens  []string
+}
+
+func command(args ...string) (string, error) {
+	cmd := exec.Command("out/bin/routeslip", args...)
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
+	return strings.TrimSpace(string(out)), err
+}
+
+func (l *lab) routeslip(database string) (_ *node, err error) {
+	n := &node{}
+	admin, err := command("token", "root", "--admin", "--database-url", l.url(database))
+	if err != nil {
+		return nil, err
+	}
+	if n.address, err = l.serve(nil, "out/bin/routeslip", "serve", "--database-url", l.url(database), "--listen", "127.0.0.1:PORT"); err != nil {
+		return nil, err
+	}
+	directory, file := "directory:\n  users:\n", filepath.Join(l.dir, "directory.yaml")
+	for user := range userCount {
+		g := groupsOf(user)
+		directory += fmt.Sprintf("    u%d: { manager: u%d, groups: [g%d, g%d, g%d] }\n", user, managerOf(user), g[0], g[1], g[2])
+	}
+	if err := os.WriteFile(file, []byte(directory), 0o600); err != nil {
+		return nil, err
+	}
+	if _, err := command("deploy", "project", file, "--project", "bench", "--url", "http://"+n.address, "--token", admin); err != nil {
+		return nil, err
+	}
+	c, err := dial(n.address)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = c.Close() }()
+	c.path = "/admin/graphql"
+	for user := range userCount {
+		body, err := c.post(admin, document(`mutation($u: ID!) { keyCreate(user: $u) { token } }`), `{"u":"u%d"}`, user)
+		if err != nil {
+			return nil, err
+		}
+		n.tokens = append(n.tokens, gjson.GetBytes(body, "data.keyCreate.token").String())
+	}
+	return n, nil
+}
