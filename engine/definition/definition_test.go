@@ -39,7 +39,7 @@ activities:
 	require.EqualError(t, err, `p.yaml:2:31: undefined field 'nmae'
 p.yaml:4:9: unknown type "Strng"; did you mean "String"?
 p.yaml:5:26: unknown datafield key "requird"; did you mean "required"?
-p.yaml:5:59: cost must be at least 5
+p.yaml:5:58: cost must be at least 5
 p.yaml:7:3: a datafield cannot be named "id"
 p.yaml:9:3: Check has the client event Review, so it needs destinations
 p.yaml:12:23: pay has visibleTo, so instructions cannot show it
