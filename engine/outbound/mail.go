@@ -1,0 +1,55 @@
+package outbound
+
+import (
+	"context"
+	"slices"
+	"sync"
+)
+
+// Mail is a plain-text message.
+type Mail struct {
+	// ID is the same on every attempt, so that a receiver can drop a duplicate.
+	ID            string
+	To            []string
+	Subject, Body string
+}
+
+// Mailer delivers mail. It is safe for concurrent use.
+type Mailer interface {
+	Send(ctx context.Context, m Mail) error
+}
+
+const maxCaught = 1000
+
+// Catcher is a Mailer that delivers nothing, and keeps the last 1,000 mails.
+type Catcher struct {
+	// Show, if set, is called with each mail, on the sender's goroutine.
+	Show func(Mail)
+
+	mu     sync.Mutex
+	caught []Mail
+}
+
+// Send keeps the mail and shows it. It never fails.
+func (c *Catcher) Send(_ context.Context, m Mail) error {
+	m.To = slices.Clone(m.To)
+	c.mu.Lock()
+	c.caught = append(c.caught, m)
+	if len(c.caught) > maxCaught {
+		c.caught = slices.Delete(c.caught, 0, 1)
+	}
+	c.mu.Unlock()
+	if c.Show != nil {
+		c.Show(m)
+	}
+	return nil
+}
+
+// Caught returns the mails that are kept, newest first.
+func (c *Catcher) Caught() []Mail {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	caught := slices.Clone(c.caught)
+	slices.Reverse(caught)
+	return caught
+}

@@ -1,0 +1,107 @@
+// Package smtptest runs a real SMTP server on loopback, for tests.
+package smtptest
+
+import (
+	"io"
+	"mime"
+	"mime/quotedprintable"
+	"net"
+	"net/mail"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/emersion/go-smtp"
+	"github.com/stretchr/testify/require"
+)
+
+// Message is a mail as received, decoded.
+type Message struct {
+	// To holds the recipients whom the server accepted.
+	To []string
+	// Body has \n between its lines, and no line break after the last.
+	Subject, Body string
+}
+
+// Server accepts every mail, without a password.
+type Server struct {
+	URL string
+	// Received has each mail before its sender hears of success. While 1,000
+	// are unread, the server answers 452.
+	Received chan Message
+
+	down atomic.Bool
+}
+
+// Start runs a server until the test ends.
+func Start(t testing.TB) *Server {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	s := &Server{URL: "smtp://" + listener.Addr().String(), Received: make(chan Message, 1000)}
+	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{server: s}, nil }))
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		_ = server.Serve(listener)
+	}()
+	t.Cleanup(func() {
+		_ = server.Close()
+		_ = listener.Close() // Serve may not have taken it over yet
+		<-stopped
+	})
+	return s
+}
+
+// Down makes the server answer 421 to every mail, until it is called with false.
+func (s *Server) Down(down bool) { s.down.Store(down) }
+
+type session struct {
+	server *Server
+	to     []string
+}
+
+func (s *session) Reset()      { s.to = nil }
+func (*session) Logout() error { return nil }
+
+func (s *session) Mail(string, *smtp.MailOptions) error {
+	if s.server.down.Load() {
+		return &smtp.SMTPError{Code: 421, Message: "service not available"}
+	}
+	return nil
+}
+
+func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
+	s.to = append(s.to, to)
+	return nil
+}
+
+func (s *session) Data(r io.Reader) error {
+	m, err := decode(r)
+	if err != nil {
+		return err
+	}
+	m.To = s.to
+	select {
+	case s.server.Received <- m:
+		return nil
+	default:
+		return &smtp.SMTPError{Code: 452, Message: "too many unread mails"}
+	}
+}
+
+func decode(r io.Reader) (Message, error) {
+	raw, err := mail.ReadMessage(r)
+	if err != nil {
+		return Message{}, err
+	}
+	subject, err := new(mime.WordDecoder).DecodeHeader(raw.Header.Get("Subject"))
+	if err != nil {
+		return Message{}, err
+	}
+	if strings.EqualFold(raw.Header.Get("Content-Transfer-Encoding"), "quoted-printable") {
+		raw.Body = quotedprintable.NewReader(raw.Body)
+	}
+	body, err := io.ReadAll(raw.Body)
+	return Message{Subject: subject, Body: strings.TrimSuffix(strings.ReplaceAll(string(body), "\r\n", "\n"), "\n")}, err
+}
