@@ -10,3 +10,4 @@ skip_mod_tidy: true
 skip_validation: true
 models:
   DateTime: { model: github.com/99designs/gqlgen/graphql.Time }
+  JSON: { model: github.com/99designs/gqlgen/graphql.Any }

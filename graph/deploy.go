@@ -13,7 +13,7 @@ import (
 // Check reads files as a first deployment would, with no database, and returns
 // their schema. Its error is definition.Faults.
 func Check(files []definition.File) (*definition.Project, *schema.Schema, error) {
-	project, err := definition.Read(files)
+	project, err := definition.Read(files, nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -28,13 +28,9 @@ func Check(files []definition.File) (*definition.Project, *schema.Schema, error)
 // Deploy makes a project's files take effect, and says what that changed. If
 // they are faulty, its error is definition.Faults and nothing has changed.
 func (s *Server) Deploy(ctx context.Context, actor, name string, files []definition.File, dryRun bool) (*admin.DeployResult, error) {
-	project, err := definition.Read(files)
-	if err != nil {
-		return nil, err
-	}
 	result := &admin.DeployResult{}
-	_, err = s.gateway.Store.Deploy(ctx, store.Deployment{
-		Name: name, Project: project, Actor: actor, DryRun: dryRun,
+	_, err := s.gateway.Store.Deploy(ctx, store.Deployment{
+		Name: name, Files: files, Actor: actor, DryRun: dryRun,
 		Review: func(plan *store.Plan) ([]string, error) {
 			result.Changes, result.SchemaChanges = describe(plan), nil
 			if len(plan.Processes) == 0 {
@@ -54,6 +50,7 @@ func describe(plan *store.Plan) (changes []string) {
 	for _, p := range plan.Processes {
 		changes = append(changes, fmt.Sprintf("process %s: version %d", p.Name, p.Newest.Number))
 	}
+	changes = append(changes, plan.Project.Shared.Changes(plan.Before.Shared)...)
 	for _, a := range plan.Accounts {
 		verb := "changed"
 		if old := plan.Before.Directory.User(a.ID); old == nil {

@@ -158,6 +158,6 @@ func TestANodeRefusesANewerDatabase(t *testing.T) {
 	database := graphtest.Start(t).Database
 	_, err := graphtest.Connect(t, database).Exec(t.Context(), `insert into routeslip.migration (version_id, is_applied) values (9999, true)`)
 	require.NoError(t, err)
-	_, err = graph.Open(t.Context(), database, nil)
+	_, err = graph.Open(t.Context(), database, graph.Options{})
 	require.ErrorContains(t, err, "upgrade Routeslip")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/graph/admin"
 	"github.com/routeslip/routeslip/graph/schema"
 	"github.com/routeslip/routeslip/graph/transport"
@@ -25,17 +26,29 @@ type Server struct {
 	streams     context.Context
 	stopStreams context.CancelFunc
 	stopBus     context.CancelFunc
+	stopWork    func()
+	caught      *outbound.Catcher // or nil
 	following   sync.WaitGroup
 }
 
-// Open starts a node on a database. onRead, which may be nil, is told each
-// statement that a request reads with.
-func Open(ctx context.Context, databaseURL string, onRead func(sql string)) (_ *Server, err error) {
+// Options are the optional parts of a node.
+type Options struct {
+	store.Outside
+	// OnRead is told each statement that a request reads with.
+	OnRead func(sql string)
+}
+
+// Open starts a node on a database.
+func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, err error) {
 	s := &Server{}
-	if s.gateway.Store, err = store.Open(ctx, databaseURL, store.Options{Prepare: s.regenerate, OnRead: onRead}); err != nil {
+	s.caught, _ = options.Mailer.(*outbound.Catcher)
+	if s.gateway.Store, err = store.Open(ctx, databaseURL, store.Options{Prepare: s.regenerate, OnRead: options.OnRead}); err != nil {
 		return nil, err
 	}
-	if s.gateway.Bus, err = bus.New(ctx, s.gateway.Store); err != nil {
+	if s.gateway.Bus, err = bus.New(ctx, s.gateway.Store); err == nil {
+		s.stopWork, err = s.gateway.Store.Work(options.Outside)
+	}
+	if err != nil {
 		s.gateway.Store.Close()
 		return nil, err
 	}
@@ -63,7 +76,7 @@ func (s *Server) Handler() http.Handler {
 	db := s.gateway.Store
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", &transport.Handler{Executor: executor{s}, SignIn: db.SignIn, Streams: s.streams})
-	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s), SignIn: db.SignIn, Streams: s.streams})
+	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught), SignIn: db.SignIn, Streams: s.streams})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { say(w, http.StatusOK, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		if s.streams.Err() != nil || db.Ping(r.Context()) != nil {
@@ -87,6 +100,7 @@ func say(w http.ResponseWriter, status int, text string) {
 // Close stops the node. Requests should have finished.
 func (s *Server) Close() {
 	s.stopStreams()
+	s.stopWork()
 	s.stopBus()
 	s.following.Wait()
 	s.gateway.Store.Close()

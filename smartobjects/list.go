@@ -6,6 +6,7 @@ import (
 	"time"
 	_ "time/tzdata" // reports group by time zone on machines without a zone database too
 
+	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/store"
@@ -17,14 +18,26 @@ type Listing struct {
 	store.List
 	Where   map[string]any
 	OrderBy []any
-	// Worklist asks for the caller's open tasks, on Platform or on all, and not for instances.
-	Worklist bool
-	Platform string
+	Of      Sort
+	// Platform narrows a Worklist, and Assignee a list of Tasks, unless empty.
+	Platform, Assignee string
 }
 
-// List returns a page of instances, or of the caller's worklist.
+// Sort says what is listed.
+type Sort int
+
+// The sorts of list.
+const (
+	Instances Sort = iota
+	// Worklist is the caller's open tasks.
+	Worklist
+	// Tasks is every task that the caller may view.
+	Tasks
+)
+
+// List returns a page.
 func (c *Caller) List(ctx context.Context, l Listing) (_ *store.Page, err error) {
-	object := Object{Tasks: l.Worklist}
+	object := Object{Tasks: l.Of != Instances}
 	if object.Process, err = c.Process(ctx, l.Process); err != nil {
 		return nil, err
 	}
@@ -34,8 +47,16 @@ func (c *Caller) List(ctx context.Context, l Listing) (_ *store.Page, err error)
 	if l.Order, err = object.Order(l.OrderBy, c.User()); err != nil {
 		return nil, err
 	}
-	if l.Worklist {
+	if l.Assignee != "" {
+		if l.Assignee, err = directory.Principal(l.Assignee); err != nil {
+			return nil, fault.Within("assignee", err)
+		}
+	}
+	switch l.Of {
+	case Worklist:
 		return c.view.Worklist(ctx, l.List, l.Platform)
+	case Tasks:
+		return c.view.Tasks(ctx, l.List, l.Assignee)
 	}
 	return c.view.Instances(ctx, l.List)
 }

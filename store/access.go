@@ -3,15 +3,16 @@ package store
 import (
 	"slices"
 
+	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/store/sqlb"
 )
 
 // This file is the one place where a caller's rights become SQL.
 
-// held is a parameter with the caller's principals.
+// held is a parameter with the caller's principals, and the one of their sleeping tasks.
 func (s *statement) held() sqlb.SQL {
 	if s.principals == "" {
-		s.principals = s.args.Bind(sqlb.Array(s.User.Principals), "text[]")
+		s.principals = s.args.Bind(sqlb.Array(append(slices.Clip(s.User.Principals), machine.AsleepPrefix+s.User.ID)), "text[]")
 	}
 	return s.principals
 }
@@ -25,6 +26,8 @@ func (s *statement) spared(row sqlb.SQL) sqlb.SQL {
 func (s *statement) takesPart(row, process sqlb.SQL) sqlb.SQL {
 	rows := "select from viewer r where r.instance_id = " + row + ".instance_id and r.process = " + process +
 		" and r.principal = any(" + s.held() + ") and " + s.spared("r")
+	// A right that follows the data counts only while its rule is in force.
+	rows += " and (r.task_id >= 0 or r.task_id = any(" + s.args.Bind(s.tags, "bigint[]") + "))"
 	if s.pinned {
 		rows += " offset 0" // so that the plan never starts from all that the caller may view
 	}

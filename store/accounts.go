@@ -33,17 +33,29 @@ func (c *control) putAccounts(ctx context.Context, actor string, accounts []dire
 	var ids, moved []string
 	var profiles []directory.Profile
 	var disabled, manual []bool
+	var absences []*directory.Absence
+	var losers []string
 	for _, a := range accounts {
 		ids, profiles = append(ids, a.ID), append(profiles, a.Profile)
 		disabled, manual = append(disabled, a.Disabled), append(manual, a.Manual)
-		if old := c.world.Directory.User(a.ID); old != nil && !slices.Equal(old.Principals, directory.NewUser(a).Principals) {
+		absences = append(absences, a.Absence)
+		old, now := c.world.Directory.User(a.ID), directory.NewUser(a)
+		if old != nil && !slices.Equal(old.Principals, now.Principals) {
 			moved = append(moved, a.ID)
+		}
+		if old != nil && (a.Disabled && !old.Disabled || slices.ContainsFunc(old.Principals, func(p string) bool { return !now.Holds(p) })) {
+			losers = append(losers, a.ID, machine.AsleepPrefix+a.ID)
+		}
+	}
+	if losers != nil { // tasks that they have opened go back to the others
+		if err := enqueue(ctx, c.Conn(), job{args: refreshJob{Principals: losers}}); err != nil {
+			return err
 		}
 	}
 	batch := &pgx.Batch{}
-	batch.Queue(`insert into account select *, $5 from unnest($1::text[], $2::jsonb[], $3::boolean[], $4::boolean[])
-		on conflict (id) do update set profile = excluded.profile, disabled = excluded.disabled, manual = excluded.manual, epoch = $5`,
-		ids, profiles, disabled, manual, c.epoch)
+	batch.Queue(`insert into account select *, $5 from unnest($1::text[], $2::jsonb[], $3::boolean[], $4::boolean[], $6::jsonb[])
+		on conflict (id) do update set profile = excluded.profile, disabled = excluded.disabled, manual = excluded.manual, absence = excluded.absence, epoch = $5`,
+		ids, profiles, disabled, manual, c.epoch, absences)
 	batch.Queue(`update api_key k set revoked_at = now(), revoked_epoch = $1
 		from account a where a.epoch = $1 and a.disabled and k.account = a.id and k.revoked_at is null`, c.epoch)
 	if len(moved) > 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -15,10 +16,10 @@ import (
 
 // Deployment is a request to make a project's files take effect.
 type Deployment struct {
-	Name    string
-	Project *definition.Project
-	Actor   string
-	DryRun  bool
+	Name   string
+	Files  []definition.File
+	Actor  string
+	DryRun bool
 	// Review may refuse the plan. Otherwise it describes it, for the record.
 	Review func(*Plan) ([]string, error)
 }
@@ -26,6 +27,7 @@ type Deployment struct {
 // Plan is what a deployment changes.
 type Plan struct {
 	Before  *world.World
+	Project *definition.Project
 	Catalog definition.Catalog
 	// Processes are those that get a new version.
 	Processes []*definition.Lineage
@@ -81,10 +83,13 @@ func (b builder) plan(ctx context.Context, d Deployment) (_ *Plan, err error) {
 		return nil, err
 	}
 	p := &Plan{Before: b.store.World()}
+	if p.Project, err = definition.Read(d.Files, p.Before.Shared); err != nil {
+		return nil, err
+	}
 	if p.used, err = usedVersions(ctx, b.conn); err != nil {
 		return nil, err
 	}
-	p.Catalog, p.Processes, err = p.Before.Catalog.With(d.Project.Processes, func(process string, version int) bool {
+	p.Catalog, p.Processes, err = p.Before.Catalog.With(p.Project.Processes, func(process string, version int) bool {
 		return p.used[versionKey{process, version}]
 	})
 	if err != nil {
@@ -94,7 +99,7 @@ func (b builder) plan(ctx context.Context, d Deployment) (_ *Plan, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Accounts, _ = d.Project.Relist(p.Before.Directory, listings)
+	p.Accounts, _ = p.Project.Relist(p.Before.Directory, listings)
 	p.Changes, err = d.Review(p)
 	return p, err
 }
@@ -108,17 +113,36 @@ func usedVersions(ctx context.Context, db querier) (map[versionKey]bool, error) 
 }
 
 func (b builder) carryOut(ctx context.Context, d Deployment, p *Plan) error {
+	var regrants []refreshJob
 	for _, l := range p.Processes {
+		if old := p.Before.Catalog[l.Name]; old != nil && l.Access().Grants != nil && !slices.Equal(old.Access().Tags(), l.Access().Tags()) {
+			regrants = append(regrants, refreshJob{Process: l.Name})
+		}
 		if err := b.build(ctx, b.store.current.Load().layouts[l.Name], newLayout(l, nil)); err != nil {
 			return err
 		}
 	}
-	return b.store.change(ctx, func(c *control) error {
-		if err := c.relist(ctx, d.Actor, d.Project); err != nil {
+	err := b.store.change(ctx, func(c *control) error {
+		if err := c.relist(ctx, d.Actor, p.Project); err != nil {
 			return err
+		}
+		if err := c.putShared(ctx, p.Project.Shared); err != nil {
+			return err
+		}
+		for _, j := range regrants {
+			if err := enqueue(ctx, c.Conn(), job{j, time.Now().Add(refreshBackstop)}); err != nil {
+				return err
+			}
 		}
 		return c.putVersions(ctx, d, p)
 	})
+	// Rights that follow the data by an old rule have ended with the switch. Those by a new one are given now.
+	for _, j := range regrants {
+		if err == nil {
+			err = b.store.refreshAll(ctx, j)
+		}
+	}
+	return err
 }
 
 // putVersions holds the log's lock, so that no instance can start on a version

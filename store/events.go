@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -51,17 +52,20 @@ func (s *Store) Tail(ctx context.Context, after bus.Cursor, limit int) (bus.Batc
 	const stretch = "select * from event where seq > $1 order by seq limit $2"
 	out := bus.Batch{Viewers: map[ident.ID][]directory.Offer{}}
 	var epoch int64
+	known := s.current.Load()
 	batch := &pgx.Batch{}
 	batch.Queue("select "+entryColumns+" from ("+stretch+") e order by seq", after, limit).Query(func(rows pgx.Rows) (err error) {
 		out.Entries, err = collectEntries(rows)
 		return err
 	})
 	// These run later, so they cover at least the entries above.
-	batch.Queue("select instance_id, principal, unless from viewer where instance_id = any(array(select instance_id from ("+stretch+") e))", after, limit).
+	batch.Queue("select instance_id, principal, unless from viewer where (task_id >= 0 or task_id = any($3))"+
+		" and instance_id = any(array(select instance_id from ("+stretch+") e))", after, limit, known.tags).
 		Query(func(rows pgx.Rows) error {
 			var id int64
 			var offer directory.Offer
 			_, err := pgx.ForEachRow(rows, []any{&id, &offer.Principal, &offer.Unless}, func() error {
+				offer.Principal = strings.TrimPrefix(offer.Principal, machine.AsleepPrefix)
 				out.Viewers[ident.ID(id)] = append(out.Viewers[ident.ID(id)], offer)
 				return nil
 			})
@@ -71,7 +75,10 @@ func (s *Store) Tail(ctx context.Context, after bus.Cursor, limit int) (bus.Batc
 	if err := s.internal.SendBatch(ctx, batch).Close(); err != nil {
 		return out, err
 	}
-	return out, s.syncTo(ctx, epoch)
+	if err := s.syncTo(ctx, epoch); err != nil || s.World().Generation == known.Generation {
+		return out, err
+	}
+	return s.Tail(ctx, after, limit) // the viewers were read by rules that may have ended
 }
 
 // Replay implements bus.Log.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -112,4 +113,20 @@ func conjuncts(f query.Filter) []query.Filter {
 		flat = append(flat, conjuncts(part)...)
 	}
 	return flat
+}
+
+// mentions reports whether a filter tests a property anywhere.
+func mentions(f query.Filter, p query.Property) bool {
+	within := func(part query.Filter) bool { return mentions(part, p) }
+	switch f := f.(type) {
+	case query.All:
+		return slices.ContainsFunc(f, within)
+	case query.Any:
+		return slices.ContainsFunc(f, within)
+	case query.Not:
+		return within(f.Filter)
+	case query.Condition:
+		return f.Property == p
+	}
+	return false
 }

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
@@ -23,27 +26,20 @@ var errSplit = errors.New("the commands cannot commit together")
 // ErrNoInstance refuses a command on an instance that does not exist.
 var ErrNoInstance = fault.New(fault.NotFound, "there is no such instance")
 
-// group is the commands of one transaction, and the state that they share.
+// group is the commands of one transaction, and the state that they share. It
+// implements machine.Instances.
 type group struct {
-	*snapshot
+	stateReader
+	ctx   context.Context
 	store *Store
 	conn  *pgx.Conn
 
-	entries map[ident.ID]*entry
 	keys    map[idempotencyKey]*remembered
 	newKeys []idempotencyKey
 	events  []machine.Event
+	jobs    []job
+	dirty   bool
 	bytes   int
-}
-
-// entry is an instance as it was read, and as the group's commands have left it.
-type entry struct {
-	before, after *machine.Instance // before is nil for a new one
-	step          int64
-	dirty         bool
-	written       []string
-	// apart holds the fields that were in large_value.
-	apart map[string]bool
 }
 
 type idempotencyKey struct{ user, key string }
@@ -65,12 +61,12 @@ func (s *Store) commit(ctx context.Context, requests []*request) (err error) {
 			err = fmt.Errorf("%w: %v\n%s", errSplit, cause, debug.Stack())
 		}
 	}()
-	g := &group{snapshot: s.current.Load(), store: s, conn: conn.Conn(), entries: map[ident.ID]*entry{}}
-	if err := g.read(ctx, requests); err != nil {
+	g := &group{stateReader: stateReader{s.current.Load(), conn, map[ident.ID]*entry{}}, ctx: ctx, store: s, conn: conn.Conn()}
+	if err := g.prepare(requests); err != nil {
 		return err
 	}
 	for _, r := range requests {
-		r.record, r.err = g.run(ctx, r)
+		r.record, r.err = g.run(r)
 		if r.err != nil && fault.CodeOf(r.err) == fault.Internal {
 			return errors.Join(errSplit, r.err)
 		}
@@ -78,7 +74,7 @@ func (s *Store) commit(ctx context.Context, requests []*request) (err error) {
 			return errSplit
 		}
 	}
-	if len(g.events) == 0 && len(g.newKeys) == 0 {
+	if !g.dirty && len(g.newKeys) == 0 {
 		return nil
 	}
 	if err := g.write(ctx); err != nil {
@@ -88,62 +84,120 @@ func (s *Store) commit(ctx context.Context, requests []*request) (err error) {
 	return nil
 }
 
-func (g *group) newID() ident.ID { return g.store.ids.Next(time.Now()) }
-
-func (g *group) run(ctx context.Context, r *request) (*Record, error) {
-	caller, err := g.Caller(r.session)
-	if err != nil {
-		return nil, err
+// prepare reads keys after instances. The other way round, a repeat could miss
+// the key of a first attempt that commits in between, and then find its task done.
+func (g *group) prepare(requests []*request) error {
+	var refs []ident.Ref
+	var users, keys []string
+	for _, r := range requests {
+		if r.Ref.Instance != 0 {
+			refs = append(refs, r.Ref)
+		}
+		if r.Key != "" {
+			users, keys = append(users, r.session.User), append(keys, r.Key)
+		}
 	}
-	key := idempotencyKey{caller.ID, r.Key}
+	if err := g.read(g.ctx, usualTasksSQL, refs...); err != nil || len(keys) == 0 {
+		return err
+	}
+	rows, _ := g.conn.Query(g.ctx, `select account, key, fingerprint, instance_id, task_id
+		from unnest($1::text[], $2::text[]) n(account, key) join idempotency using (account, key)`, users, keys)
+	g.keys = map[idempotencyKey]*remembered{}
+	var key idempotencyKey
+	var first remembered
+	found, err := pgx.ForEachRow(rows, []any{&key.user, &key.key, &first.fingerprint, &first.Instance, &first.Task}, func() error {
+		g.keys[key], refs = new(first), append(refs, first.Ref)
+		return nil
+	})
+	if err != nil || found.RowsAffected() == 0 {
+		return err
+	}
+	clear(g.entries)
+	return g.read(g.ctx, usualTasksSQL, refs...)
+}
+
+func (s *Store) newID() ident.ID { return s.ids.Next(time.Now()) }
+
+func secret(name string) string { return os.Getenv("ROUTESLIP_SECRET_" + strings.ToUpper(name)) }
+
+func (s *Store) env(now *snapshot, caller *directory.User) machine.Env {
+	return machine.Env{Catalog: now.Catalog, Shared: now.Shared, Directory: now.Directory, Caller: caller, Now: s.newID().Time(), NewID: s.newID, Secret: secret}
+}
+
+func (g *group) run(r *request) (_ *Record, err error) {
+	var caller *directory.User
+	if r.session != system {
+		if caller, err = g.Caller(r.session); err != nil {
+			return nil, err
+		}
+	}
+	key := idempotencyKey{r.session.User, r.Key}
 	if first := g.keys[key]; first != nil {
 		if first.fingerprint != r.fingerprint {
 			return nil, &fault.Error{Code: fault.Conflict, Field: "idempotencyKey", Message: "was already used for a different request"}
 		}
-		return g.record(g.entries[first.Instance].after, first.Task), nil
+		return g.record(first.Ref), nil
 	}
-	now := g.newID()
-	e, err := g.entryFor(r, now)
+	in, err := g.instanceFor(r)
 	if err != nil {
 		return nil, err
 	}
-	env := machine.Env{Process: g.Catalog[e.after.Process], Directory: g.Directory, Caller: caller, Now: now.Time(), NewID: g.newID}
-	result, err := machine.Step(env, e.after, r.Command)
-	for need := (*machine.Need)(nil); errors.As(err, &need); {
-		if err = g.readApart(ctx, e, need.Fields); err == nil {
-			result, err = machine.Step(env, e.after, r.Command)
-		}
-	}
-	if err != nil {
+	if err := machine.Run(g.store.env(g.snapshot, caller), g, in, r.Command); err != nil {
 		return nil, err
 	}
-	in := result.Instance
-	e.after, e.written, e.dirty = in, append(e.written, result.Written...), e.dirty || len(result.Events) > 0
-	g.entries[in.ID], g.events = e, append(g.events, result.Events...)
-	for _, event := range result.Events {
-		g.bytes += len(event.Data)
-	}
+	ref := ident.Ref{Instance: in.ID, Task: r.Ref.Task}
 	if r.Key != "" {
-		g.keys[key] = &remembered{ident.Ref{Instance: in.ID, Task: r.Ref.Task}, r.fingerprint}
-		g.newKeys = append(g.newKeys, key)
+		g.keys[key], g.newKeys = &remembered{ref, r.fingerprint}, append(g.newKeys, key)
 	}
-	return g.record(in, r.Ref.Task), nil
+	return g.record(ref), nil
 }
 
-func (g *group) entryFor(r *request, id ident.ID) (*entry, error) {
+func (g *group) instanceFor(r *request) (*machine.Instance, error) {
 	if _, starts := r.Command.(machine.Start); starts {
-		return &entry{after: machine.New(g.Catalog[r.Process], id)}, nil
+		return machine.New(g.Catalog[r.Process], g.store.newID()), nil
 	}
 	e := g.entries[r.Ref.Instance]
 	switch {
 	case e != nil && (r.Process == "" || r.Process == e.after.Process):
-		return e, nil
+		return e.after, nil
 	case r.Ref.Task != 0:
 		return nil, machine.ErrNoTask
 	}
 	return nil, ErrNoInstance
 }
 
-func (g *group) record(in *machine.Instance, task ident.ID) *Record {
-	return liveRecord(g.Catalog[in.Process], in, in.Task(task))
+func (g *group) record(ref ident.Ref) *Record {
+	in := g.entries[ref.Instance].after
+	return liveRecord(g.Catalog[in.Process], in, in.Task(ref.Task))
+}
+
+func (g *group) Get(id ident.ID) (_ *machine.Instance, err error) {
+	if g.entries[id] == nil {
+		err = g.read(g.ctx, usualTasksSQL, ident.Ref{Instance: id})
+	}
+	if g.entries[id] == nil || err != nil {
+		return nil, err
+	}
+	return g.entries[id].after, nil
+}
+
+func (g *group) Supply(in *machine.Instance, need *machine.Need) (*machine.Instance, error) {
+	return g.supply(g.ctx, g.entries[in.ID], need)
+}
+
+func (g *group) Put(result *machine.Result) {
+	in := result.Instance
+	e := g.entries[in.ID]
+	if e == nil {
+		e = &entry{}
+		g.entries[in.ID] = e
+	}
+	e.after, e.written, e.dirty = in, append(e.written, result.Written...), e.dirty || result.Changed
+	g.events, g.dirty = append(g.events, result.Events...), g.dirty || result.Changed
+	for _, event := range result.Events {
+		g.bytes += len(event.Data)
+	}
+	for _, effect := range result.Effects {
+		g.jobs = append(g.jobs, jobFor(in.ID, effect))
+	}
 }

@@ -83,7 +83,7 @@ var (
 	indexFixed  = columnList("version integer, state text")
 	openKey     = columnList("principal text, task_id bigint")
 	openFixed   = columnList(`instance_id bigint, unless text[], version integer, folio text, activity text, client_event text,
-		status text, owner text, assignees json, platforms jsonb, priority integer`)
+		status text, owner text, assignees json, platforms jsonb, priority integer, due_at timestamptz`)
 )
 
 func newLayout(lineage *definition.Lineage, pending []indexColumn) *layout {

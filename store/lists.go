@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/store/sqlb"
 )
@@ -25,7 +26,23 @@ func (v *View) Instances(ctx context.Context, list List) (*Page, error) {
 	return p.read(ctx)
 }
 
+// Tasks lists the tasks, open or not, of the instances that the caller may
+// view. An assignee, unless "", keeps those that were made for that principal.
+func (v *View) Tasks(ctx context.Context, list List, assignee string) (*Page, error) {
+	p := v.newPager(list, inTask, query.TaskID)
+	if assignee != "" {
+		p.where += " and t.assignees::jsonb ? " + p.args.Bind(assignee, "text")
+	}
+	if list.Process == "" {
+		p.over(p.visibleBranches(inTask))
+	} else {
+		p.over([]sqlb.SQL{"t.process = " + sqlb.Literal(list.Process) + " and " + p.visibleIn(p.inner.layout, inTask)})
+	}
+	return p.read(ctx)
+}
+
 // Worklist lists the caller's open tasks, on one platform or, for "", on all.
+// Sleeping ones are there only for a filter that asks about the status.
 func (v *View) Worklist(ctx context.Context, list List, platform string) (*Page, error) {
 	base := inOpen
 	if list.Process == "" {
@@ -34,19 +51,24 @@ func (v *View) Worklist(ctx context.Context, list List, platform string) (*Page,
 	p := v.newPager(list, base, query.TaskID)
 	p.pinned, p.long = p.followsIndex(), list.Total || platform != "" || len(v.User.Principals) > maxBranches || list.Window.Size > 2*query.DefaultPageSize
 	if p.where += " and " + p.spared(base); base == inViewer {
-		p.where += " and v.task_id <> 0"
+		p.where += " and v.task_id > 0"
 	}
 	if platform != "" {
 		p.where += " and " + p.inner.value(query.Platforms).sql + " ? " + p.args.Bind(directory.Fold(platform), "text")
 	}
-	if len(v.User.Principals) > maxBranches {
+	principals := v.User.Principals
+	if mentions(list.Filter, query.Status) {
+		principals = append(slices.Clip(principals), machine.AsleepPrefix+v.User.ID)
+	}
+	if len(principals) > maxBranches {
+		each := p.args.Bind(sqlb.Array(principals), "text[]")
 		p.branches = func(selectWhere func(sqlb.SQL) sqlb.SQL) []sqlb.SQL {
-			return []sqlb.SQL{"select b.* from unnest(" + p.held() + ") held, lateral (" + selectWhere(base+".principal = held") + ") b"}
+			return []sqlb.SQL{"select b.* from unnest(" + each + ") held, lateral (" + selectWhere(base+".principal = held") + ") b"}
 		}
 		return p.read(ctx)
 	}
-	conditions := make([]sqlb.SQL, len(v.User.Principals))
-	for i, principal := range v.User.Principals {
+	conditions := make([]sqlb.SQL, len(principals))
+	for i, principal := range principals {
 		conditions[i] = base + ".principal = " + p.args.Bind(principal, "text")
 	}
 	p.over(conditions)

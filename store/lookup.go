@@ -46,7 +46,10 @@ func (v *View) InstancesByID(ctx context.Context, ids []ident.ID, wants []query.
 
 // TasksByRef returns the tasks whose instances the caller may view.
 func (v *View) TasksByRef(ctx context.Context, refs []ident.Ref, wants []query.Property) (map[ident.Ref]*Record, error) {
-	instances, tasks := splitRefs(refs)
+	instances, tasks := make([]ident.ID, len(refs)), make([]ident.ID, len(refs))
+	for i, ref := range refs {
+		instances[i], tasks[i] = ref.Instance, ref.Task
+	}
 	records, err := v.lookUp(ctx, inTask, wants, len(refs), func(s *statement) sqlb.SQL {
 		return ", unnest(" + s.bindIDs(instances) + ", " + s.bindIDs(tasks) + ") n(instance_id, task_id)" +
 			" where t.instance_id = n.instance_id and t.task_id = n.task_id and " + s.visible(inInstance)

@@ -5,9 +5,12 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"log/slog"
 
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivermigrate"
 )
 
 //go:embed migrations/*.sql
@@ -37,7 +40,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	if _, err := conn.Exec(ctx, createSchema); err != nil {
 		return fmt.Errorf("creating the schema routeslip: %w", err)
 	}
-	config := s.config.Copy()
+	config := s.poolConfig.ConnConfig.Copy()
 	config.RuntimeParams["search_path"] = "routeslip"
 	db := stdlib.OpenDB(*config)
 	defer func() { _ = db.Close() }()
@@ -52,6 +55,18 @@ func (s *Store) migrate(ctx context.Context) error {
 	}
 	if err == nil {
 		_, err = provider.Up(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	pool, err := openPool(ctx, s.poolConfig, 2, "")
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	jobs, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Schema: "routeslip", Logger: slog.New(slog.DiscardHandler)})
+	if err == nil {
+		_, err = jobs.Migrate(ctx, rivermigrate.DirectionUp, nil)
 	}
 	return err
 }

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -54,7 +56,7 @@ func liveRecord(process *definition.Lineage, in *machine.Instance, t *machine.Ta
 
 // OpenTasks returns the open tasks of the instance, if the record knows them.
 func (r *Record) OpenTasks() (tasks []*Record, known bool) {
-	if r.instance == nil {
+	if r.instance == nil || r.instance.Partial {
 		return nil, false
 	}
 	for _, t := range r.instance.Tasks {
@@ -62,6 +64,7 @@ func (r *Record) OpenTasks() (tasks []*Record, known bool) {
 			tasks = append(tasks, liveRecord(r.Process, r.instance, t))
 		}
 	}
+	slices.SortFunc(tasks, func(a, b *Record) int { return cmp.Compare(a.Task, b.Task) })
 	return tasks, true
 }
 
@@ -93,6 +96,9 @@ var liveCells = map[query.Property]func(*machine.Instance, *machine.Task) any{
 	query.Assignees:    func(_ *machine.Instance, t *machine.Task) any { return t.Assignees },
 	query.Instructions: func(_ *machine.Instance, t *machine.Task) any { return text(t.Instructions) },
 	query.URLs:         func(_ *machine.Instance, t *machine.Task) any { return json.RawMessage(encodeURLs(t)) },
+	query.Flow:         func(in *machine.Instance, _ *machine.Task) any { return in.Flow },
+	query.Routing:      func(_ *machine.Instance, t *machine.Task) any { return t.Routing },
+	query.DueAt:        func(_ *machine.Instance, t *machine.Task) any { return moment(t.DueAt) },
 	query.Priority:     func(_ *machine.Instance, t *machine.Task) any { return t.Priority },
 }
 

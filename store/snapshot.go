@@ -10,12 +10,15 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/world"
+	"github.com/routeslip/routeslip/store/sqlb"
 )
 
 // snapshot is a World with the tables of its processes.
 type snapshot struct {
 	*world.World
 	layouts map[string]*layout
+	// tags is an array of the tags of all rights that follow the data.
+	tags string
 }
 
 // World returns what this node knows now.
@@ -37,7 +40,7 @@ func (s *Store) Sync(ctx context.Context) error {
 	if old == nil {
 		old = &snapshot{World: &world.World{Directory: &directory.Directory{}}}
 	}
-	next := &snapshot{World: new(*old.World), layouts: old.layouts}
+	next := &snapshot{World: new(*old.World), layouts: old.layouts, tags: old.tags}
 	var versions []storedVersion
 	err := pgx.BeginTxFunc(ctx, s.internal, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) (err error) {
 		if err := tx.QueryRow(ctx, "select epoch, generation from head").Scan(&next.Epoch, &next.Generation); err != nil || next.Epoch == old.Epoch {
@@ -47,6 +50,9 @@ func (s *Store) Sync(ctx context.Context) error {
 			if versions, err = readVersions(ctx, tx); err != nil {
 				return err
 			}
+		}
+		if next.Shared, err = readShared(ctx, tx, old.Shared); err != nil {
+			return err
 		}
 		return next.readPeople(ctx, tx, old.Epoch)
 	})
@@ -69,9 +75,9 @@ func (s *Store) Sync(ctx context.Context) error {
 }
 
 func (n *snapshot) readPeople(ctx context.Context, tx pgx.Tx, since int64) error {
-	rows, _ := tx.Query(ctx, "select id, profile, disabled, manual from account where epoch > $1", since)
+	rows, _ := tx.Query(ctx, "select id, profile, disabled, manual, absence from account where epoch > $1", since)
 	accounts, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (a directory.Account, err error) {
-		return a, row.Scan(&a.ID, &a.Profile, &a.Disabled, &a.Manual)
+		return a, row.Scan(&a.ID, &a.Profile, &a.Disabled, &a.Manual, &a.Absence)
 	})
 	if n.Directory = n.Directory.With(accounts); err != nil || since == 0 {
 		return err // a starting node has no sessions to end
@@ -120,10 +126,13 @@ func (n *snapshot) loadCatalog(stored []storedVersion, old definition.Catalog) e
 		versions[row.Process], pending[row.Process] = append(versions[row.Process], v), row.Pending
 	}
 	n.Catalog, n.layouts = definition.Catalog{}, map[string]*layout{}
+	var tags []int64
 	for name, list := range versions {
 		n.Catalog[name] = definition.NewLineage(list)
 		n.layouts[name] = newLayout(n.Catalog[name], pending[name])
+		tags = append(tags, n.Catalog[name].Access().Tags()...)
 	}
+	n.tags = sqlb.Numbers(tags)
 	return nil
 }
 

@@ -31,7 +31,7 @@ type builtin struct {
 
 var builtins = map[query.Property]builtin{
 	query.InstanceID:   {"instance_id", value.Long, "itvxw", false},
-	query.Process:      {"process", value.String, "iv", false},
+	query.Process:      {"process", value.String, "ivt", false},
 	query.Version:      {"version", value.Int, "ixw", false},
 	query.Folio:        {"folio", value.String, "iw", false},
 	query.State:        {"state", value.Enum, "ix", false},
@@ -39,6 +39,8 @@ var builtins = map[query.Property]builtin{
 	query.FinishedAt:   {"finished_at", value.DateTime, "i", true},
 	query.Revision:     {"revision", value.Int, "i", false},
 	query.Errors:       {"errors", value.JSON, "i", true},
+	query.Flow:         {"flow", value.JSON, "i", false},
+	query.Routing:      {"routing", value.JSON, "t", true},
 	query.TaskID:       {"task_id", value.Long, "tvw", false},
 	query.Activity:     {"activity", value.String, "tw", false},
 	query.ClientEvent:  {"client_event", value.String, "tw", false},
@@ -156,6 +158,9 @@ func (s *source) cell(p query.Property) sqlb.SQL {
 		return s.column("i", "data") + "->" + sqlb.Literal(name)
 	}
 	x := s.value(p)
+	if p == query.Flow {
+		return x.sql + "::json"
+	}
 	return asCell(x.sql, x.kind)
 }
 

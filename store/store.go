@@ -51,8 +51,8 @@ type Options struct {
 
 // Store is one node's access to the database.
 type Store struct {
-	options Options
-	config  *pgx.ConnConfig
+	options    Options
+	poolConfig *pgxpool.Config
 	// Writing and following the log have connections of their own, so that slow
 	// reads cannot hold them up.
 	pinned, planned, internal *pgxpool.Pool
@@ -83,7 +83,7 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 	if options.OnRead == nil {
 		options.OnRead = func(string) {}
 	}
-	s := &Store{options: options, config: config.ConnConfig, written: make(chan struct{}, 1), closed: make(chan struct{})}
+	s := &Store{options: options, poolConfig: config, written: make(chan struct{}, 1), closed: make(chan struct{})}
 	if err := s.migrate(ctx); err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func openPool(ctx context.Context, base *pgxpool.Config, size int32, settings st
 
 // connect opens a connection for long work, with no limit on a statement's time.
 func (s *Store) connect(ctx context.Context) (*pgx.Conn, error) {
-	conn, err := pgx.ConnectConfig(ctx, s.config)
+	conn, err := pgx.ConnectConfig(ctx, s.poolConfig.ConnConfig)
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,8 @@ type request struct {
 }
 
 var (
+	// system is the session of commands that no user sends.
+	system      world.Session
 	routingSeed = maphash.MakeSeed()
 	errStopping = fault.New(fault.Unavailable, "the node is stopping; send a mutation again with the same idempotency key")
 )

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/graph/admin"
@@ -21,9 +22,12 @@ func (c deployCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// The node checks them too, but only text that is valid can be sent to it unchanged.
-	if _, err := definition.Read(files); err != nil {
-		return err
+	// Only the node can check them in full, but only valid text reaches it unchanged.
+	for _, f := range files {
+		if !utf8.Valid(f.Content) {
+			_, err := definition.Read([]definition.File{f}, nil)
+			return err
+		}
 	}
 	result, err := admin.Deploy(ctx, c.URL, c.Token, files, c.DryRun)
 	if err != nil {

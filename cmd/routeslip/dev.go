@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/examples"
 	"github.com/routeslip/routeslip/graph"
 	"github.com/routeslip/routeslip/store/privatepg"
@@ -28,12 +30,17 @@ type devCommand struct {
 	Data    string `default:".routeslip" placeholder:"PATH" help:"Where the database is kept (default: ${default})."`
 	Project string `help:"The project's name. By default it is the folder's."`
 	listenFlag
+	outsideFlags
 	postgresFlag
 }
 
 var errPostgresEnded = errors.New("PostgreSQL has ended; its log is postgres/server.log in the data folder")
 
 func (c devCommand) Run(ctx context.Context) error {
+	options, err := c.options(&outbound.Catcher{Show: showMail})
+	if err != nil {
+		return err
+	}
 	// Connections wait here until the first deployment is done.
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
@@ -44,7 +51,7 @@ func (c devCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer postgres.Stop()
-	node, err := graph.Open(ctx, postgres.URL, nil)
+	node, err := graph.Open(ctx, postgres.URL, options)
 	if err != nil {
 		return err
 	}
@@ -106,6 +113,16 @@ func (c devCommand) follow(ctx context.Context, node *graph.Server, background *
 		})
 	})
 	return nil
+}
+
+// showMail quotes the text, so that none of it can steer the terminal.
+func showMail(m outbound.Mail) {
+	shown := fmt.Sprintf("Mail to %s: %q\n", strings.Join(m.To, ", "), m.Subject)
+	for line := range strings.Lines(m.Body) {
+		quoted := strconv.Quote(strings.TrimSuffix(line, "\n"))
+		shown += "  | " + quoted[1:len(quoted)-1] + "\n"
+	}
+	fmt.Print(shown)
 }
 
 func summary(changes []string) string {

@@ -5,24 +5,47 @@ import (
 	"log/slog"
 	"net"
 
+	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/graph"
+	"github.com/routeslip/routeslip/store"
 )
 
 type listenFlag struct {
 	Listen string `default:"127.0.0.1:4000" placeholder:"ADDR" help:"The address to serve on (default: ${default})."`
 }
 
+type outsideFlags struct {
+	SMTPURL   string   `name:"smtp-url" placeholder:"URL" help:"The mail server: smtp://[USER:PASSWORD@]HOST:PORT, or smtps://."`
+	MailFrom  string   `default:"routeslip@localhost" placeholder:"ADDRESS" help:"The sender of mail (default: ${default})."`
+	HTTPAllow []string `name:"http-allow" placeholder:"HOST" help:"Hosts that http events may call, beside those that their files name: HOST, HOST:PORT or *.DOMAIN."`
+}
+
+// options uses the mailer, which may be nil, if no mail server is given.
+func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err error) {
+	if f.SMTPURL != "" {
+		mailer, err = outbound.NewSMTP(f.SMTPURL, f.MailFrom)
+	} else if mailer == nil {
+		slog.Info("mail waits in the database until a node has --smtp-url")
+	}
+	return graph.Options{Outside: store.Outside{Mailer: mailer, Hosts: f.HTTPAllow}}, err
+}
+
 type serveCommand struct {
 	DatabaseURL string `required:"" placeholder:"URL" help:"The PostgreSQL database, which is migrated on start."`
 	listenFlag
+	outsideFlags
 }
 
 func (c serveCommand) Run(ctx context.Context) error {
+	options, err := c.options(nil)
+	if err != nil {
+		return err
+	}
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
 		return err
 	}
-	node, err := graph.Open(ctx, c.DatabaseURL, nil)
+	node, err := graph.Open(ctx, c.DatabaseURL, options)
 	if err != nil {
 		return err
 	}

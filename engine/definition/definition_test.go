@@ -14,7 +14,7 @@ import (
 )
 
 func read(text string) (*definition.Project, error) {
-	return definition.Read([]definition.File{{Name: "p.yaml", Content: []byte(text)}})
+	return definition.Read([]definition.File{{Name: "p.yaml", Content: []byte(text)}}, nil)
 }
 
 func TestAllFaultsComeAtOnceWithTheirPlace(t *testing.T) {
@@ -45,24 +45,21 @@ p.yaml:9:3: Check has the client event Review, so it needs destinations
 p.yaml:12:23: pay has visibleTo, so instructions cannot show it
 p.yaml:13:45: no requires cost, so it must be in edit
 p.yaml:14:21: data.cost * 2 can give a fraction, but Int is needed: use int(…)
-p.yaml:16:20: the outcome "okay" cannot occur: the actions are ok, no
+p.yaml:16:20: the outcome "okay" cannot occur: the outcomes are ok, no
 p.yaml:16:30: unknown activity "Chek"; did you mean "Check"?
 p.yaml:17:17: data.cost + 1 gives number, but Boolean is needed`)
 }
 
 func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
 	places := map[string]string{
-		"{ process: P, activities: { A: }, %s: x }":                                                          "checks smartobjects escalations onError retain",
-		"{ process: P, activities: { A: }, data: { f: { type: Int, %s: x } } }":                              "requiredWhen computed hiddenWhen references",
+		"{ process: P, activities: { A: }, %s: x }":                                                          "retain",
+		"{ process: P, activities: { A: }, data: { f: { type: Int, %s: x } } }":                              "references",
 		"{ process: P, activities: { A: }, data: { f: %s } }":                                                "File",
-		"{ process: P, activities: { A: { %s: x } } }":                                                       "precede slots order outcomes split join escalations allow onError",
-		"{ process: P, activities: { A: { destinations: [{ to: a, %s: 1 }] } } }":                            "weight",
-		"{ process: P, activities: { A: { events: [{ %s: x }] } } }":                                         "script email http call subprocess wait async raise",
-		"{ process: P, activities: { A: { destinations: a, events: [{ client: C, actions: a, %s: x }] } } }": "due notify onError",
-		"{ process: P, activities: { A: { events: [{ set: {}, %s: x }] } } }":                                "each onError",
-		"{ process: P, activities: { A: { lines: [{ %s: [A, B] }] }, B: } }":                                 "to",
-		"{ process: P, activities: { A: , B: }, %s: [A, B] }":                                                "start",
-		"{ %s: x }": "settings calendar smartobject event policy schedule scenario",
+		"{ process: P, activities: { A: { events: [{ %s: x }] } } }":                                         "call raise",
+		"{ process: P, activities: { A: { events: [{ wait: { %s: x } }] } } }":                               "event",
+		"{ process: P, activities: { A: { events: [{ email: { to: a, subject: s, %s: x } }] } } }":           "attach",
+		"{ process: P, activities: { A: { destinations: a, events: [{ client: C, actions: a, %s: x }] } } }": "notify",
+		"{ %s: x }": "smartobject event policy schedule",
 	}
 	for place, keys := range places {
 		for key := range strings.FieldsSeq(keys) {
@@ -79,6 +76,7 @@ func TestFaults(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
 	const head = "process: P\nactivities: { A: }\n"
+	const voting = "{ process: P, activities: { A: { destinations: a, slots: all, events: [{ client: C, actions: [yes, no] }], "
 	for text, want := range map[string]string{
 		head + "data:\n\ta: Int":            "4:1: a tab cannot indent YAML",
 		head + "process: Q":                 `3:1: the key "process" is already on line 1`,
@@ -86,25 +84,37 @@ func TestFaults(t *testing.T) {
 		head + "description: caf\xe9":       "3:17: this is not UTF-8",
 		head + "description: !important":    "3:14: YAML takes ! for a tag",
 		head + "description: ! data.urgent": "3:14: YAML takes ! for a tag",
-		head + "data: { a: { type: Int, default: '${data.b}' }, b: { type: Int, default: 1 } }": "the default of a uses b",
-		"{ process: P, activities: { A: { destinations: [{ to: a, when: }] } } }":               "when has no value",
-		head + "access: { view: [group: staff] }":                                               `3:18: expected text, but ": " makes this a key`,
-		head + "access: { view: [role:staff] }":                                                 "a principal is a user's name, group:NAME or title:TITLE",
-		head + "access: { view: [\"group:${data.a}\"] }":                                        "a right that follows the data",
-		head + "access: { start: }":                                                             "start has no value",
-		head + "data: { a: { type: Int, visibleTo: } }":                                         "visibleTo has no value",
-		head + "data: { a: { type: Int, required: yes } }":                                      `"yes" must be true or false`,
-		head + "data: { a: { type: Enum, values: [1st] } }":                                     `"1st" cannot be an Enum value`,
-		head + "data: { a: { type: JSON, indexed: true } }":                                     "a cannot be indexed, since it is JSON",
-		head + "data: { a: { type: String, pattern: '(' } }":                                    "missing closing )",
-		head + "data: { a: { type: Decimal, default: '1,5' } }":                                 "a must be a number",
-		head + "data: { _a: Int }":                                                              `"_a" cannot name a datafield`,
-		head + "indexes: [a, b]":                                                                "an index is a list",
-		head + "---\n" + head:                                                                   "4:10: the process P is already defined at p.yaml:1:10",
-		"prozess: P":                                                                             `unknown kind of document "prozess"; did you mean "process"?`,
-		"directory: { users: { a: { email: x } } }":                                             "not an e-mail address",
-		"directory: { users: { a: { name: X }, A: { name: Y } } }":                              `the name of a is "X" elsewhere`,
-		"{ process: P, activities: { A: { lines: [{ when: , to: end }] } } }":                   "when has no value",
+		head + "data: { a: { type: Int, default: '${data.b}' }, b: { type: Int, default: 1 } }":   "the default of a uses b",
+		"{ process: P, activities: { A: { destinations: [{ to: a, when: }] } } }":                 "when has no value",
+		head + "access: { view: [group: staff] }":                                                 `3:18: expected text, but ": " makes this a key`,
+		head + "access: { view: [role:staff] }":                                                   "a principal is a user's name, group:NAME or title:TITLE",
+		head + "access: { start: [\"group:${data.a}\"] }":                                         "only view and manage can follow the data",
+		"{ process: P, activities: { A: , B: } }":                                                 "1:34: nothing leads to the activity B",
+		head + "escalations: [{ after: 1d, calendar: ofice }]\n---\ncalendar: office":             `3:38: unknown calendar "ofice"; did you mean "office"?`,
+		head + "escalations: [{ after: 5 }]":                                                      "no duration",
+		head + "folio: ${settings.limt}\n---\nsettings: { limit: 1 }":                             "undefined field 'limt'",
+		head + "folio: ${secrets.erp}":                                                            "undeclared reference to 'secrets'",
+		head + "data: { a: { type: Int, computed: data.b }, b: { type: Int, computed: data.a } }": "computed from each other: a, b",
+		voting + "outcomes: { o: votes.yse > 1 } } } }":                                           "undefined field 'yse'",
+		voting + "outcomes: { o: votes.yes > 1 }, lines: [{ outcome: yes, to: end }] } } }":       `the outcome "yes" cannot occur`,
+		voting + "} } }": "needs outcomes",
+		"{ process: P, activities: { A: { events: [{ script: 'if (' }] } } }":                                                         "of the script",
+		"{ process: P, activities: { A: { events: [{ http: { url: 'ftp://x/' } }] } } }":                                              "must begin with http",
+		"{ process: P, data: { n: { type: Int, required: true } }, activities: { A: { events: [{ subprocess: { process: P } }] } } }": "P requires n",
+		head + "access: { start: }":                                           "start has no value",
+		head + "data: { a: { type: Int, visibleTo: } }":                       "visibleTo has no value",
+		head + "data: { a: { type: Int, required: yes } }":                    `"yes" must be true or false`,
+		head + "data: { a: { type: Enum, values: [1st] } }":                   `"1st" cannot be an Enum value`,
+		head + "data: { a: { type: JSON, indexed: true } }":                   "a cannot be indexed, since it is JSON",
+		head + "data: { a: { type: String, pattern: '(' } }":                  "missing closing )",
+		head + "data: { a: { type: Decimal, default: '1,5' } }":               "a must be a number",
+		head + "data: { _a: Int }":                                            `"_a" cannot name a datafield`,
+		head + "indexes: [a, b]":                                              "an index is a list",
+		head + "---\n" + head:                                                 "4:10: the process P is already defined at p.yaml:1:10",
+		"prozess: P":                                                          `unknown kind of document "prozess"; did you mean "process"?`,
+		"directory: { users: { a: { email: x } } }":                           "not an e-mail address",
+		"directory: { users: { a: { name: X }, A: { name: Y } } }":            `the name of a is "X" elsewhere`,
+		"{ process: P, activities: { A: { lines: [{ when: , to: end }] } } }": "when has no value",
 		"{ process: P, activities: { A: { destinations: a, events: [{ client: B, actions: [x, y] }, { client: C, actions: z }] } } }": "only the last client event",
 		bomb:         "too large",
 		"a: &a [*a]": "too large",
@@ -161,7 +171,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, files, 3)
 	for _, file := range files {
-		project, err := definition.Read([]definition.File{file})
+		project, err := definition.Read([]definition.File{file}, nil)
 		require.NoError(t, err)
 		require.Equal(t, clean.Processes[0].Source, project.Processes[0].Source, file.Name)
 	}

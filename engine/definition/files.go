@@ -17,9 +17,9 @@ const MaxFileBytes = 8 << 20
 // Ignored reports whether a file or folder of this name is no part of a project.
 func Ignored(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
 
-// IsDefinition reports whether a file's name marks it as a definition file.
+// IsDefinition reports whether a file's name marks it as a definition file or a code module.
 func IsDefinition(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
+	return slices.Contains([]string{".yaml", ".yml", ".json", ".js"}, strings.ToLower(path.Ext(name)))
 }
 
 // Collect reads from a project's folder the file at root or, if that is a

@@ -2,6 +2,7 @@ package definition
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/rule"
@@ -148,17 +149,22 @@ func (r *reader) template(env *rule.Env, n *node) *rule.Template {
 
 // condition returns nil if the node is absent or faulty.
 func (r *reader) condition(env *rule.Env, n *node) *rule.Expr {
+	return r.expression(env, n, value.Type{Kind: value.Boolean})
+}
+
+// expression reads a bare rule whose result is of the type.
+func (r *reader) expression(env *rule.Env, n *node, t value.Type) *rule.Expr {
 	if !r.isText(n) {
 		return nil
 	}
-	if len(n.Text) > 1 && n.Text[:2] == "${" {
-		r.Add(n.pos, "a condition is a bare expression: remove ${ and }")
+	if strings.HasPrefix(n.Text, "${") {
+		r.Add(n.pos, "this is a bare expression: remove ${ and }")
 		return nil
 	}
 	x, faults := env.Compile(n.Text)
 	r.ruleFaults(n, faults)
 	if x != nil {
-		if err := x.Fits(value.Type{Kind: value.Boolean}); err != nil {
+		if err := x.Fits(t); err != nil {
 			r.Add(n.pos, "%v", err)
 		}
 	}

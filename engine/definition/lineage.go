@@ -232,5 +232,12 @@ func (c Catalog) With(processes []*Process, used func(process string, version in
 		l.check(&faults)
 		next[p.Name], changed = l, append(changed, l)
 	}
+	for _, l := range changed {
+		for _, e := range l.Newest.subprocesses {
+			if next[e.Process] == nil {
+				faults.Add(e.Pos, "there is no process %s to start", e.Process)
+			}
+		}
+	}
 	return next, changed, faults.Err()
 }

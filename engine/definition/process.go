@@ -4,7 +4,6 @@ package definition
 
 import (
 	"regexp"
-	"slices"
 
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/rule"
@@ -24,7 +23,22 @@ type Process struct {
 	Indexes    [][]string
 	Start      []*Activity
 	Activities []*Activity
+	Checks     []Check
+	// Computed lists the computed fields, each after those that it uses.
+	Computed    Fields
+	Objects     Objects
+	Escalations []*Escalation
+	OnError     *Handler
+	// Joins lists the activities that join branches.
+	Joins []*Activity
+	// SendsBack reports whether some activity allows sendBack.
+	SendsBack bool
+	// Hosts are those that its http events name, and Secrets the secrets that it names.
+	Hosts, Secrets []string
 
+	finishers    []string
+	subprocesses []*SubprocessEvent
+	sequences    map[string]*Sequence
 	activities   map[string]*Activity
 	clientEvents map[string]*ClientEvent
 }
@@ -35,10 +49,44 @@ func (p *Process) Activity(name string) *Activity { return p.activities[name] }
 // ClientEvent returns the client event with the name, or nil.
 func (p *Process) ClientEvent(name string) *ClientEvent { return p.clientEvents[name] }
 
+// Sequence returns the events with a Sequence.Path.
+func (p *Process) Sequence(path string) *Sequence { return p.sequences[path] }
+
+// FinishesAny reports whether one of its async events names u in `by`.
+func (p *Process) FinishesAny(u *directory.User) bool { return u.HoldsAny(p.finishers) }
+
+// Check is a rule that must hold after every write by a caller.
+type Check struct {
+	Rule    *rule.Expr
+	Message *rule.Template
+	Field   string
+}
+
+// Objects says which typed objects are generated.
+type Objects struct{ Process, ClientEvents, Reporting bool }
+
+// Grant is a right whose principals follow an instance's data.
+type Grant struct {
+	To     *rule.Template
+	Manage bool
+	// Tag is a negative number that changes with the rest. Stored rights count
+	// only while the newest version has their tag.
+	Tag int64
+}
+
 // Access lists the principals with rights to every instance of a process.
 type Access struct {
 	Start        []string // nil for everyone
 	View, Manage []string
+	Grants       []Grant
+}
+
+// Tags returns those of the grants.
+func (a Access) Tags() (tags []int64) {
+	for _, g := range a.Grants {
+		tags = append(tags, g.Tag)
+	}
+	return tags
 }
 
 // MayStart reports whether u may start the process.
@@ -57,6 +105,8 @@ type Field struct {
 	Initial                         Formula // the default, or nil
 	Indexed, OnDemand, Audit, Input bool
 	VisibleTo                       []string // nil for all who view the instance
+	// These are nil if absent.
+	Computed, RequiredWhen, HiddenWhen *rule.Expr
 }
 
 // Shows reports whether u may read, filter, sort and total the field.
@@ -84,107 +134,6 @@ func (fs Fields) Type() value.Type {
 		t.Fields[i] = &f.Field
 	}
 	return t
-}
-
-// Activity is a step of a process: who gets its work, what happens, and where to next.
-type Activity struct {
-	Name, Description string
-	Pos               Position
-	Destinations      []Destination
-	Exclude           []*rule.Template
-	Fields            Fields
-	Events            []Event
-	Lines             []Line
-}
-
-// ClientEvents returns the activity's events that wait for a person or program.
-func (a *Activity) ClientEvents() (events []*ClientEvent) {
-	for _, e := range a.Events {
-		if client, ok := e.(*ClientEvent); ok {
-			events = append(events, client)
-		}
-	}
-	return events
-}
-
-// Destination gives an activity's work to one or more principals.
-type Destination struct {
-	To   *rule.Template
-	When *rule.Expr // nil for always
-}
-
-// Line leads on from an activity.
-type Line struct {
-	Outcome string     // empty for any
-	When    *rule.Expr // nil for always
-	To      []*Activity
-}
-
-// Event is a *ClientEvent or a *SetEvent.
-type Event interface {
-	// Title names the event in errors.
-	Title() string
-}
-
-// ClientEvent is work for a person or a batch program.
-type ClientEvent struct {
-	Name, Description string
-	Pos               Position
-	Activity          *Activity
-	Actions           []*Action
-	Edit              []string
-	Instructions      *rule.Template // or nil
-	Priority          Formula        // or nil
-	Platforms         []Platform
-}
-
-// Title implements Event.
-func (e *ClientEvent) Title() string { return e.Name }
-
-// Action returns the action with the name, or nil.
-func (e *ClientEvent) Action(name string) *Action {
-	if i := slices.IndexFunc(e.Actions, func(a *Action) bool { return a.Name == name }); i >= 0 {
-		return e.Actions[i]
-	}
-	return nil
-}
-
-// Shown returns the templates whose text everyone who views the task reads.
-func (e *ClientEvent) Shown() (templates []*rule.Template) {
-	if e.Instructions != nil {
-		templates = append(templates, e.Instructions)
-	}
-	for _, p := range e.Platforms {
-		if p.URL != nil {
-			templates = append(templates, p.URL)
-		}
-	}
-	return templates
-}
-
-// Action is one way to finish a task.
-type Action struct {
-	Name, Label string
-	Pos         Position
-	Require     []string
-}
-
-// Platform is a kind of client on which a task can be done.
-type Platform struct {
-	Label string
-	URL   *rule.Template // or nil
-}
-
-// SetEvent writes datafields. Every value is worked out before any is written.
-type SetEvent struct{ Assignments []Assignment }
-
-// Title implements Event.
-func (*SetEvent) Title() string { return "set" }
-
-// Assignment is one field of a SetEvent.
-type Assignment struct {
-	Field *Field
-	Value Formula
 }
 
 // MaxIndexedBytes bounds text in an indexed field, so that it fits an index row.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/routeslip/routeslip/engine/directory"
 )
@@ -28,6 +30,9 @@ type Origin struct {
 // Project is the checked content of one deployment.
 type Project struct {
 	Processes []*Process
+	Scenarios []*Scenario
+	// Shared is what was known before, with the project's settings, calendars and modules.
+	Shared *Shared
 	// Listings holds the users of each file that has a directory document.
 	Listings map[Origin]directory.Listing
 	// Whole holds the projects that are deployed with all their files.
@@ -35,35 +40,60 @@ type Project struct {
 }
 
 var (
-	documentKinds = keysOf("document", "process directory", "policy settings calendar smartobject event schedule scenario")
+	documentKinds = keysOf("document", "scenario process directory settings calendar", "policy smartobject event schedule")
 	directoryKeys = keysOf("directory", "users", "")
 	userKeys      = keysOf("user", "name email title manager groups admin", "")
 )
 
-// Read checks the files as a whole. Its error is Faults.
-func Read(files []File) (*Project, error) {
-	r := &reader{}
-	project := &Project{Listings: map[Origin]directory.Listing{}, Whole: map[string]bool{}}
-	processes, users := map[string]*Process{}, directory.Listing{}
+// Read checks the files as a whole. They may use what is known from earlier
+// deployments, which may be nil. Its error is Faults.
+func Read(files []File, known *Shared) (*Project, error) {
+	r := &reader{shared: known.clone(), defined: map[string]Position{}}
+	project := &Project{Shared: r.shared, Listings: map[Origin]directory.Listing{}, Whole: map[string]bool{}}
+	users := directory.Listing{}
+	var later []func() // processes use the other documents, wherever those stand
 	for _, file := range files {
 		project.Whole[file.Project] = project.Whole[file.Project] || !file.Alone
+		if strings.EqualFold(path.Ext(file.Name), ".js") {
+			r.module(file)
+			continue
+		}
 		for _, doc := range r.documents(file) {
 			switch r.kindOf(doc) {
 			case "process":
-				p := r.process(doc)
-				if first := processes[p.Name]; first != nil {
-					r.Add(p.Pos, "the process %s is already defined at %s", p.Name, first.Pos)
-				}
-				processes[p.Name], project.Processes = p, append(project.Processes, p)
+				later = append(later, func() {
+					r.modules = r.shared.modulesOf(file.Project)
+					p := r.process(doc)
+					r.define("the process "+p.Name, p.Pos)
+					project.Processes = append(project.Processes, p)
+				})
 			case "directory":
 				if project.Listings[file.Origin] == nil {
 					project.Listings[file.Origin] = directory.Listing{}
 				}
 				r.directory(doc, project.Listings[file.Origin], users)
+			case "settings":
+				r.settings(doc)
+			case "calendar":
+				r.calendar(doc)
+			case "scenario":
+				project.Scenarios = append(project.Scenarios, r.scenario(doc))
 			}
 		}
 	}
+	for _, read := range later {
+		read()
+	}
+	r.checkSubprocesses(project.Processes)
 	return project, r.Err()
+}
+
+// define refuses a second definition of one thing in a deployment.
+func (r *reader) define(what string, at Position) {
+	if first, ok := r.defined[what]; ok {
+		r.Add(at, "%s is already defined at %s", what, first)
+	}
+	r.defined[what] = at
 }
 
 // Relist returns the accounts that the project's directory files change, given
@@ -100,11 +130,21 @@ func (p *Project) Relist(d *directory.Directory, stored map[Origin]directory.Lis
 
 // Load reads a Process.Source. The name stands for the file in positions.
 func Load(name, source string) (*Process, error) {
-	project, err := Read([]File{{Name: name, Content: []byte(source)}})
-	if err != nil {
+	r := &reader{modules: map[string]string{}}
+	docs := r.documents(File{Name: name, Content: []byte(source)})
+	var p *Process
+	if len(docs) > 1 {
+		for module, code := range r.entries(docs[1]) {
+			r.modules[module.Text] = code.Text
+		}
+	}
+	if len(docs) > 0 {
+		p = r.process(docs[0])
+	}
+	if err := r.Err(); err != nil {
 		return nil, fmt.Errorf("a stored definition cannot be read: %s", err.Error())
 	}
-	return project.Processes[0], nil
+	return p, nil
 }
 
 func (r *reader) kindOf(doc *node) string {
@@ -126,7 +166,7 @@ func (r *reader) kindOf(doc *node) string {
 	case len(doc.keys) > 0:
 		r.unknown(doc.keys[0], "kind of document", slices.Concat(documentKinds.known, documentKinds.unbuilt))
 	default:
-		r.Add(doc.pos, "a document must have the key process or directory")
+		r.Add(doc.pos, "a document must have a key such as process or directory")
 	}
 	return ""
 }

@@ -18,13 +18,13 @@ const (
 
 const (
 	valueKeys        = "type values fields required default list description label min max pattern"
-	unbuiltFieldKeys = "requiredWhen computed hiddenWhen references"
+	unbuiltFieldKeys = "references"
 )
 
 var (
-	processFieldKeys  = keysOf("datafield", valueKeys+" indexed onDemand audit input visibleTo", unbuiltFieldKeys)
-	activityFieldKeys = keysOf("activity datafield", valueKeys+" audit visibleTo", unbuiltFieldKeys+" indexed onDemand")
-	nestedFieldKeys   = keysOf("nested field", valueKeys, unbuiltFieldKeys)
+	processFieldKeys  = keysOf("datafield", valueKeys+" indexed onDemand audit input visibleTo computed requiredWhen hiddenWhen", unbuiltFieldKeys)
+	activityFieldKeys = keysOf("activity datafield", valueKeys+" audit visibleTo requiredWhen hiddenWhen", unbuiltFieldKeys+" indexed onDemand computed")
+	nestedFieldKeys   = keysOf("nested field", valueKeys, unbuiltFieldKeys+" computed requiredWhen hiddenWhen")
 
 	enumValue = regexp.MustCompile(`^_?[A-Za-z0-9]\w{0,99}$`)
 )

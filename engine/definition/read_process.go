@@ -2,28 +2,35 @@ package definition
 
 import (
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/routeslip/routeslip/engine/rule"
-	"github.com/routeslip/routeslip/engine/value"
 )
 
 var (
-	processKeys = keysOf("process", "process description folio data start access indexes activities",
-		"checks smartobjects escalations onError retain")
-	accessKeys = keysOf("access", "start view manage", "")
+	processKeys = keysOf("process", "process description folio data start access indexes activities checks smartobjects escalations onError", "retain")
+	checkKeys   = keysOf("check", "rule message field", "")
+	objectKeys  = keysOf("smartobjects", "process clientEvents reporting", "")
+	accessKeys  = keysOf("access", "start view manage", "")
 )
 
 // processReader reads the parts of one process, which refer to each other.
 type processReader struct {
 	*reader
 	*Process
-	names []*value.Field
+	// scope has the names that every rule of the process may use.
+	scope scope
 	env   *rule.Env
-	// written holds the fields that a set or edit names.
+	// written holds the fields that a set, into or edit names.
 	written map[*Field]bool
+	// required holds the code modules that its scripts use.
+	required map[string]string
+	// lostTarget reports that an activity was named which does not exist.
+	lostTarget bool
 }
 
 func (r *reader) process(doc *node) *Process {
@@ -31,18 +38,31 @@ func (r *reader) process(doc *node) *Process {
 	p := &Process{
 		Name: r.name(doc.get("process"), "a process"), Description: r.text(doc.get("description")),
 		Pos: doc.pos, Source: string(doc.canonical(nil)),
-		activities: map[string]*Activity{}, clientEvents: map[string]*ClientEvent{},
+		activities: map[string]*Activity{}, clientEvents: map[string]*ClientEvent{}, sequences: map[string]*Sequence{},
 	}
 	if name := doc.get("process"); name != nil {
 		p.Pos = name.pos
 	} else {
 		r.Add(doc.pos, "the process needs a name")
 	}
-	access := r.object(doc.get("access"), accessKeys)
-	p.Access = Access{Start: r.right(access, "start"), View: r.principals(access.get("view")), Manage: r.principals(access.get("manage"))}
-	(&processReader{reader: r, Process: p, written: map[*Field]bool{}}).read(doc)
+	objects := r.object(doc.get("smartobjects"), objectKeys)
+	p.Objects = Objects{r.flag(objects.get("process"), true), r.flag(objects.get("clientEvents"), true), r.flag(objects.get("reporting"), true)}
+	reading := &processReader{reader: r, Process: p, written: map[*Field]bool{}, required: map[string]string{}}
+	reading.read(doc)
+	// A version keeps the code that it was deployed with.
+	for _, name := range slices.Sorted(maps.Keys(reading.required)) {
+		if !strings.Contains(p.Source, "\n") {
+			p.Source += "\n---"
+		}
+		p.Source += "\n? " + strconv.QuoteToASCII(name) + "\n: " + strconv.QuoteToASCII(reading.required[name])
+	}
+	for _, match := range secretName.FindAllStringSubmatch(p.Source, -1) {
+		p.Secrets = append(p.Secrets, match[1])
+	}
 	return p
 }
+
+var secretName = regexp.MustCompile(`secrets(?:\.|\[\\?["'])(\w+)`)
 
 func (r *processReader) read(doc *node) {
 	var fieldNodes, activityNodes []*node
@@ -51,16 +71,24 @@ func (r *processReader) read(doc *node) {
 		r.declareActivity(key)
 		activityNodes = append(activityNodes, n)
 	}
-	r.names = processNames(r.Process)
-	r.env = rule.NewEnv(r.names...)
+	r.scope = processScope(r.Process, r.shared)
+	r.env = r.scope.env()
 	r.defaults(r.env, r.Fields, fieldNodes)
+	r.fieldRules(r.env, r.Fields, fieldNodes)
+	r.readComputed(fieldNodes)
+	r.readAccess(r.object(doc.get("access"), accessKeys))
+	r.readChecks(doc.get("checks"))
 	r.Folio = r.shown(r.env, doc.get("folio"), "a folio")
 	r.readIndexes(doc.get("indexes"))
 	for i, a := range r.Activities {
 		r.readActivity(a, activityNodes[i])
 	}
+	r.Escalations = r.escalations(place{scope: r.scope}, doc.get("escalations"))
+	r.OnError = r.handler(place{scope: r.scope}, doc.get("onError"))
 	for i, f := range r.Fields {
-		if fieldNodes[i].get("input") == nil {
+		if f.Computed != nil {
+			f.Input = false
+		} else if fieldNodes[i].get("input") == nil {
 			f.Input = f.Required || !r.written[f]
 		} else if f.Required && !f.Input && f.Initial == nil {
 			r.Add(f.Pos, "%s is required but not input, so it needs a default", f.Name)
@@ -74,6 +102,7 @@ func (r *processReader) read(doc *node) {
 	if start := doc.get("start"); start != nil {
 		r.Start = r.targets(start, "start")
 	}
+	r.connect()
 }
 
 func (r *processReader) datafields(n *node, allowed keys) (Fields, []*node) {
@@ -96,16 +125,16 @@ func (r *processReader) declareActivity(key *node) {
 // targets reads the activities that a start or a line leads to.
 func (r *processReader) targets(n *node, key string) (targets []*Activity) {
 	items := r.list(n)
-	if len(items) > 1 {
-		r.unbuilt(n, "a list of several activities in \""+key+"\"")
-	} else if len(items) == 0 {
+	if len(items) == 0 {
 		r.Add(n.pos, "%s must name an activity", key)
 	}
 	for _, item := range items {
-		if a := r.activities[r.text(item)]; a != nil {
+		if a := r.activities[r.text(item)]; a != nil && slices.Contains(targets, a) {
+			r.Add(item.pos, "%s is listed twice", a.Name)
+		} else if a != nil {
 			targets = append(targets, a)
-		} else if ends := key == "to" && (item.Text == "end" || item.Text == "stop"); !ends && item.kind == scalarNode {
-			r.unknown(item, "activity", slices.Sorted(maps.Keys(r.activities)))
+		} else if ends := key == "to" && len(items) == 1 && (item.Text == "end" || item.Text == "stop"); !ends && item.kind == scalarNode {
+			r.target(item)
 		}
 	}
 	return targets
@@ -117,6 +146,28 @@ func (r *processReader) fieldNamed(n *node) *Field {
 	if f == nil && n.kind == scalarNode {
 		r.unknown(n, "datafield", fieldNames(r.Fields.Type()))
 	}
+	return f
+}
+
+// target returns the one activity that n names, or nil.
+func (r *processReader) target(n *node) *Activity {
+	if !r.isText(n) {
+		return nil
+	}
+	if r.activities[n.Text] == nil {
+		r.lostTarget = true
+		r.unknown(n, "activity", slices.Sorted(maps.Keys(r.activities)))
+	}
+	return r.activities[n.Text]
+}
+
+// writable returns the process field that n names for a set, into or edit, or nil.
+func (r *processReader) writable(n *node) *Field {
+	f := r.fieldNamed(n)
+	if f != nil && f.Computed != nil {
+		r.Add(n.pos, "%s is computed, so nothing can write it", f.Name)
+	}
+	r.written[f] = true
 	return f
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -18,7 +19,12 @@ type reader struct {
 	Faults
 	nodes, bytes int
 	overflowed   bool
-	bangs        map[Position]bool // of the file being read
+	// shared is nil for a stored process, which was checked against it when it was deployed.
+	shared  *Shared
+	defined map[string]Position
+	calls   []call
+	modules map[string]string // of the project being read
+	bangs   map[Position]bool // of the file being read
 }
 
 // keys are what a map may hold. Unbuilt keys belong to the file format, but
@@ -114,6 +120,36 @@ func (r *reader) text(n *node) string {
 	return n.Text
 }
 
+// choice reads one of some words. It returns "" for none.
+func (r *reader) choice(n *node, what string, words ...string) string {
+	if r.isText(n) && !slices.Contains(words, n.Text) {
+		r.unknown(n, what, words)
+		return ""
+	}
+	return r.text(n)
+}
+
+// count reads a whole number within bounds.
+func (r *reader) count(n *node, least, most, otherwise int) int {
+	if !r.isText(n) {
+		return otherwise
+	}
+	count, err := strconv.Atoi(n.Text)
+	if err != nil || count < least || count > most {
+		r.Add(n.pos, "%q must be a whole number from %d to %d", n.Text, least, most)
+		return otherwise
+	}
+	return count
+}
+
+// needs returns a map's value, and reports it if it is absent.
+func (r *reader) needs(n *node, what, key string) *node {
+	if n.get(key) == nil {
+		r.Add(n.pos, "%s needs %q", what, key)
+	}
+	return n.get(key)
+}
+
 func (r *reader) flag(n *node, otherwise bool) bool {
 	if !r.isText(n) {
 		return otherwise
@@ -154,7 +190,7 @@ func (r *reader) principals(n *node) []string {
 	principals := []string{}
 	for _, item := range r.list(n) {
 		if strings.Contains(item.Text, "${") {
-			r.unbuilt(item, "a right that follows the data ("+item.Text+")")
+			r.Add(item.pos, "only view and manage can follow the data")
 		} else {
 			principals = append(principals, r.checked(item, directory.Principal))
 		}

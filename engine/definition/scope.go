@@ -1,11 +1,22 @@
 package definition
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
 )
 
-// The names that rules may use. The state machine gives their values.
+// scope is the names that rules may use in some place. The state machine gives their values.
+type scope []*value.Field
+
+func (s scope) with(names ...*value.Field) scope {
+	outer := slices.DeleteFunc(slices.Clone(s), func(f *value.Field) bool { return (value.Type{Fields: names}).Field(f.Name) != nil })
+	return append(outer, names...)
+}
+
+func (s scope) env() *rule.Env { return rule.NewEnv(s...) }
 
 func scalar(name string, kind value.Kind) *value.Field {
 	return &value.Field{Name: name, Type: value.Type{Kind: kind}}
@@ -26,23 +37,56 @@ func person(name string) *value.Field {
 		scalar("title", value.String), scalar("manager", value.User), listOf(scalar("groups", value.User)))
 }
 
-func processNames(p *Process) []*value.Field {
-	activities := objectOf("activities")
+func processScope(p *Process, shared *Shared) scope {
+	activities, settings := objectOf("activities"), scalar("settings", value.JSON)
 	for _, a := range p.Activities {
 		activities.Fields = append(activities.Fields, objectOf(a.Name, listOf(scalar("actors", value.User))))
 	}
-	return []*value.Field{
-		{Name: "data", Type: p.Fields.Type()}, person("originator"), person("actor"), activities,
+	if shared != nil {
+		settings = objectOf("settings")
+		for _, name := range slices.Sorted(maps.Keys(shared.Settings)) {
+			settings.Fields = append(settings.Fields, &value.Field{Name: name, Type: shared.Settings[name].Type()})
+		}
+	}
+	return scope{
+		{Name: "data", Type: p.Fields.Type()}, person("originator"), person("actor"), activities, settings,
 		objectOf("instance", scalar("id", value.String), scalar("folio", value.String)),
 	}
 }
 
-// activityEnv adds what an activity's people did to the names of its process.
-func activityEnv(names []*value.Field, a *Activity, outcomes []string) *rule.Env {
-	outcome := func(name string) *value.Field {
-		return &value.Field{Name: name, Type: value.Type{Kind: value.Enum, Values: outcomes}}
-	}
-	slots := objectOf("slots", scalar("user", value.User), scalar("action", value.String),
+func slotOf(name string, a *Activity) *value.Field {
+	return objectOf(name, scalar("user", value.User), scalar("action", value.String),
 		scalar("comment", value.String), &value.Field{Name: "data", Type: a.Fields.Type()})
-	return rule.NewEnv(append([]*value.Field{outcome("outcome"), listOf(slots)}, names...)...)
+}
+
+func outcomeOf(words []string) *value.Field {
+	return &value.Field{Name: "outcome", Type: value.Type{Kind: value.Enum, Values: words}}
+}
+
+// roundNames tell what an activity's people did.
+func roundNames(a *Activity, actions, outcomes []string) []*value.Field {
+	votes, weights := objectOf("votes"), objectOf("weights")
+	for _, name := range append(slices.Clip(actions), "total") {
+		votes.Fields, weights.Fields = append(votes.Fields, scalar(name, value.Int)), append(weights.Fields, scalar(name, value.Long))
+	}
+	return []*value.Field{outcomeOf(outcomes), votes, weights, scalar("pending", value.Int), listOf(slotOf("slots", a))}
+}
+
+var (
+	errorName   = objectOf("error", scalar("message", value.String), scalar("activity", value.String), scalar("event", value.String))
+	secretsName = scalar("secrets", value.JSON)
+	serialName  = scalar("serialNumber", value.String)
+	// resultNames are for `into`: the body of a response or the data of a subprocess, and the response itself.
+	resultNames = []*value.Field{scalar("result", value.JSON), objectOf("response", scalar("status", value.Int), scalar("body", value.JSON))}
+)
+
+// place is where in a process something is being read.
+type place struct {
+	scope    scope
+	activity *Activity // nil for the process itself
+	path     string
+}
+
+func (p place) in(part string, names ...*value.Field) place {
+	return place{p.scope.with(names...), p.activity, p.path + "/" + part}
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 )
 
 // Profile is what a definition file or an administrator says about a user.
@@ -24,7 +25,15 @@ type Account struct {
 	Profile
 	Disabled bool
 	// Manual marks a user whom an administrator added, and no file can remove.
-	Manual bool
+	Manual  bool
+	Absence *Absence // or nil
+}
+
+// Absence is a time in which a stand-in gets a user's tasks too.
+type Absence struct {
+	From    time.Time `json:"from"`
+	Until   time.Time `json:"until"`
+	StandIn string    `json:"standIn"`
 }
 
 // User is an account with its principals worked out. It never changes.
@@ -112,4 +121,21 @@ func (d *Directory) Users() []*User {
 // Anyone reports whether the offer reaches an enabled user.
 func (d *Directory) Anyone(o Offer) bool {
 	return slices.ContainsFunc(d.members[o.Principal], o.Reaches)
+}
+
+// Members returns the enabled users for whom a principal stands, by id.
+func (d *Directory) Members(principal string) []*User {
+	return slices.SortedFunc(slices.Values(d.members[principal]), func(a, b *User) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// StandIns returns who covers for a user at a time: their stand-in, that one's if away too, and so on.
+func (d *Directory) StandIns(id string, at time.Time) (standIns []string) {
+	for u := d.users[id]; u != nil && u.Absence != nil && !at.Before(u.Absence.From) && at.Before(u.Absence.Until); {
+		next := u.Absence.StandIn
+		if u = d.users[next]; next == id || slices.Contains(standIns, next) {
+			break
+		}
+		standIns = append(standIns, next)
+	}
+	return standIns
 }

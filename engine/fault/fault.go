@@ -29,10 +29,12 @@ type Error struct {
 	Message string
 	// Field is the path of the input that was refused, such as "lines[2].amount".
 	Field string
+	// Verbatim marks a message that a definition wrote, which is shown without the field.
+	Verbatim bool
 }
 
 func (e *Error) Error() string {
-	if e.Field == "" {
+	if e.Field == "" || e.Verbatim {
 		return e.Message
 	}
 	return e.Field + ": " + e.Message

@@ -4,106 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
 )
-
-// Limits on what a step may store.
-const (
-	MaxValueBytes = 8 << 20
-	// MaxWrittenBytes bounds the history of one step, which a loop could multiply.
-	MaxWrittenBytes = 64 << 20
-	MaxFolioLength  = 500
-)
-
-// accept checks a caller's values, and returns them as writes in the order of
-// the fields. barred, if set, tells why the caller may not write a field.
-func (s *step) accept(given map[string]any, fields definition.Fields, barred func(*definition.Field) string) ([]change, error) {
-	writes := make([]change, 0, len(given))
-	for _, f := range fields {
-		raw, ok := given[f.Name]
-		if !ok {
-			continue
-		}
-		if barred != nil && barred(f) != "" {
-			return nil, fault.Input(f.Name, "%s", barred(f))
-		}
-		v, err := f.Accept(raw)
-		if err != nil {
-			return nil, err
-		}
-		if err := errors.Join(s.checkSize(f, v), s.checkUsers(f.Type, v)); err != nil {
-			return nil, fault.Within(f.Name, err)
-		}
-		writes = append(writes, change{field: f, after: v})
-	}
-	if len(writes) < len(given) {
-		for _, name := range slices.Sorted(maps.Keys(given)) {
-			if fields.Get(name) == nil {
-				return nil, fault.Input(name, "version %d of %s has no such field", s.in.Version, s.in.Process)
-			}
-		}
-	}
-	return writes, nil
-}
-
-func (s *step) checkSize(f *definition.Field, v any) error {
-	text, isText := v.(string)
-	// The newest version decides what is indexed, for old instances too.
-	if p := s.Process.Property(f.Name); len(text) > definition.MaxIndexedBytes && p != nil && (p.Indexed || f.Indexed) {
-		return fmt.Errorf("is indexed, so it must be at most %d bytes long", definition.MaxIndexedBytes)
-	}
-	if len(text) > MaxValueBytes || !isText && !f.Scalar() && len(f.Append(nil, v)) > MaxValueBytes {
-		return fault.New(fault.LimitExceeded, "must be at most %d MB", MaxValueBytes>>20)
-	}
-	return nil
-}
-
-// checkIndexes refuses texts that are too long for one row of an index together.
-func (s *step) checkIndexes(writes []change) error {
-	for _, index := range s.Process.Newest.Indexes {
-		total, written := 0, ""
-		for _, name := range index {
-			v := s.in.Data[name]
-			if i := slices.IndexFunc(writes, func(c change) bool { return c.field.Name == name }); i >= 0 {
-				v, written = writes[i].after, name
-			}
-			text, _ := v.(string)
-			total += len(text)
-		}
-		if written != "" && total > 2*definition.MaxIndexedBytes {
-			return fault.Input(written, "the index %v holds at most %d bytes of text", index, 2*definition.MaxIndexedBytes)
-		}
-	}
-	return nil
-}
-
-// checkUsers refuses the name of a user who does not exist.
-func (s *step) checkUsers(t value.Type, v any) error {
-	switch v := v.(type) {
-	case string:
-		if t.Kind == value.User && s.Directory.User(v) == nil {
-			return errors.New("there is no such user")
-		}
-	case []any:
-		for i, item := range v {
-			if err := s.checkUsers(t, item); err != nil {
-				return fault.Within(fmt.Sprintf("[%d]", i), err)
-			}
-		}
-	case map[string]any:
-		for _, f := range t.Fields {
-			if err := s.checkUsers(f.Type, v[f.Name]); err != nil {
-				return fault.Within(f.Name, err)
-			}
-		}
-	}
-	return nil
-}
 
 // initial returns the default of a field that the caller did not give.
 func (s *step) initial(f *definition.Field) (any, error) {
@@ -114,17 +22,21 @@ func (s *step) initial(f *definition.Field) (any, error) {
 	if err == nil {
 		err = s.checkSize(f, v)
 	}
-	if _, needs := errors.AsType[*Need](err); err != nil && !needs {
+	if err != nil {
 		return nil, fault.Input(f.Name, "its default cannot be used: %v", err)
 	}
-	return v, err
+	return v, nil
 }
 
-// set runs a set event. If one value fails, none is written.
-func (s *step) set(b *Branch, event *definition.SetEvent) error {
-	writes := make([]change, len(event.Assignments))
-	for i, a := range event.Assignments {
-		v, err := s.evaluate(b, a.Value, &a.Field.Field)
+// assign runs a set or an into. If one value fails, none is written.
+func (s *step) assign(b *Branch, assignments []definition.Assignment, scope rule.Scope) error {
+	writes := make([]change, len(assignments))
+	for i, a := range assignments {
+		s.require(a.Value.Reads())
+		v, err := a.Value.Eval(scope)
+		if err == nil {
+			v, err = a.Field.Accept(v)
+		}
 		if err != nil {
 			return err
 		}
@@ -134,45 +46,112 @@ func (s *step) set(b *Branch, event *definition.SetEvent) error {
 		writes[i] = change{field: a.Field, after: v}
 	}
 	if s.recorded > MaxWrittenBytes {
-		return fmt.Errorf("more than %d MB was written with no wait between", MaxWrittenBytes>>20)
+		return fatal{fmt.Errorf("more than %d MB was written with no wait between", MaxWrittenBytes>>20)}
 	}
-	return s.change(writes, b.Activity)
+	return s.change(writes, b.Activity, false)
 }
 
-// change writes datafields, records it, and updates the text that shows them.
-func (s *step) change(writes []change, activity string) error {
-	changes, err := s.write(writes)
+// change writes datafields with those computed from them, records it, and
+// updates the text that shows them. If the result is not valid, it writes nothing.
+func (s *step) change(writes []change, activity string, byCaller bool) error {
+	changes := s.write(nil, writes...)
 	if len(changes) == 0 {
+		return nil
+	}
+	changes, err := s.complete(changes, byCaller)
+	if err != nil {
+		for _, c := range slices.Backward(changes) {
+			s.put(c.field.Name, c.before)
+		}
 		return err
 	}
 	s.recorded += len(s.emit(DataChanged, about("activity", activity).with(changes)).Data)
-	if err := s.renderFolio(); err != nil {
-		return err
-	}
-	return s.refreshTasks()
+	s.showData()
+	return nil
 }
 
-// write stores values, and returns those that differ from what was there.
-func (s *step) write(writes []change) (changes []change, _ error) {
-	if err := s.checkIndexes(writes); err != nil {
-		return nil, err
-	}
+// write stores values, and adds to changes those that differ from what was there.
+func (s *step) write(changes []change, writes ...change) []change {
 	for _, c := range writes {
-		name := c.field.Name
-		if err := s.require([]string{name}); err != nil {
-			return nil, err
+		if _, undecided := s.in.Data[c.field.Name].(undecided); !undecided {
+			s.require([]string{c.field.Name})
+			c.before = s.in.Data[c.field.Name]
 		}
-		if c.before = s.in.Data[name]; same(c.field, c.before, c.after) {
+		if s.put(c.field.Name, c.after); !same(c.field, c.before, c.after) {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+func (s *step) put(name string, v any) {
+	if s.in.Data[name] = v; v == nil {
+		delete(s.in.Data, name)
+	}
+}
+
+// complete adds the computed fields to some changes, and checks the data as a whole.
+func (s *step) complete(changes []change, byCaller bool) ([]change, error) {
+	for _, f := range s.version.Computed {
+		s.require(f.Computed.Reads)
+		v, err := f.Computed.Eval(s.scope(nil))
+		if err == nil {
+			v, err = f.Accept(v)
+		}
+		if err == nil {
+			err = s.checkSize(f, v)
+		}
+		if err != nil {
+			return changes, fault.Input(f.Name, "cannot be computed: %v", err)
+		}
+		changes = s.write(changes, change{field: f, after: v})
+	}
+	err := s.checkIndexes(changes)
+	if err == nil && s.ahead == nil {
+		err = s.checkRequired(s.version.Fields, s.in.Data, s.scope(nil))
+	}
+	if err == nil && byCaller {
+		err = s.runChecks()
+	}
+	for _, c := range changes {
+		if err == nil && !slices.Contains(s.Written, c.field.Name) {
+			s.Written = append(s.Written, c.field.Name)
+		}
+	}
+	return changes, err
+}
+
+func (s *step) checkRequired(fields definition.Fields, values map[string]any, scope rule.Scope) error {
+	for _, f := range fields {
+		if text, isText := values[f.Name].(string); f.RequiredWhen == nil || values[f.Name] != nil && (!isText || strings.TrimSpace(text) != "") {
 			continue
 		}
-		if s.in.Data[name] = c.after; c.after == nil {
-			delete(s.in.Data, name)
-		}
-		if changes = append(changes, c); !slices.Contains(s.written, name) {
-			s.written = append(s.written, name)
+		s.require(f.RequiredWhen.Reads)
+		if required, err := f.RequiredWhen.Holds(scope); err != nil {
+			return fault.Within(f.Name, err)
+		} else if required {
+			return fault.Input(f.Name, "is required when %s", f.RequiredWhen.Source)
 		}
 	}
-	return changes, nil
+	return nil
+}
+
+func (s *step) runChecks() error {
+	for _, check := range s.version.Checks {
+		holds, err := s.holds(nil, check.Rule)
+		if holds {
+			continue
+		}
+		message := "this must hold: " + check.Rule.Source
+		if err == nil && check.Message != nil {
+			message, err = s.text(nil, check.Message)
+		}
+		if err != nil {
+			message = err.Error()
+		}
+		return &fault.Error{Code: fault.BadInput, Field: check.Field, Message: message, Verbatim: err == nil}
+	}
+	return nil
 }
 
 func same(f *definition.Field, a, b any) bool {
@@ -182,19 +161,59 @@ func same(f *definition.Field, a, b any) bool {
 	return bytes.Equal(f.Append(nil, a), f.Append(nil, b))
 }
 
-func (s *step) renderFolio() error {
-	template := s.version.Folio
-	if template == nil {
-		return nil
+// showData brings the folio and the open tasks up to date. Text that cannot
+// be made leaves the instance in the state ERROR until it can.
+func (s *step) showData() {
+	if s.ahead != nil {
+		return
 	}
-	if err := s.require(template.Reads); err != nil {
-		return err
+	var failure *Failure
+	if s.version.Folio != nil {
+		if folio, err := s.text(nil, s.version.Folio); err != nil {
+			failure = &Failure{Message: err.Error(), Event: "folio"}
+		} else {
+			s.in.Folio = fmt.Sprintf("%.*s", MaxFolioLength, folio)
+		}
 	}
-	folio, err := template.Text(s.scope(nil))
-	if err == nil {
-		s.in.Folio = fmt.Sprintf("%.*s", MaxFolioLength, folio)
+	for _, t := range s.liveTasks(nil) {
+		fresh := new(*t)
+		if err := s.renderTask(fresh, s.version.ClientEvent(t.ClientEvent)); err != nil {
+			failure, fresh = &Failure{Message: err.Error(), Activity: t.Activity, Event: t.ClientEvent}, new(*t)
+		}
+		s.update(fresh, TaskRefreshed, about())
 	}
-	return err
+	if failure != nil && s.in.Flow.Stale == nil && !s.in.Finished() {
+		s.emit(InstanceFailed, failure.details())
+	}
+	s.in.Flow.Stale = failure
+}
+
+// regrant works out the rights that follow the data. One that cannot be worked out is given to nobody.
+func (s *step) regrant() {
+	var grants []Grant
+	for _, g := range s.process.Access().Grants {
+		principals, _ := s.principals([]*rule.Template{g.To}, true)
+		for _, principal := range principals[:min(len(principals), MaxPrincipals)] {
+			if grant := (Grant{g.Tag, principal}); !slices.Contains(grants, grant) {
+				grants = append(grants, grant)
+			}
+		}
+	}
+	if !slices.Equal(grants, s.in.Flow.Grants) {
+		s.in.Flow.Grants, s.Changed = grants, true
+	}
+}
+
+// manages reports whether the caller may update and repair the instance.
+func (s *step) manages() bool {
+	access := s.process.Access()
+	if access.Manages(s.Caller) {
+		return true
+	}
+	s.regrant()
+	return slices.ContainsFunc(s.in.Flow.Grants, func(held Grant) bool {
+		return s.Caller.Holds(held.Principal) && slices.ContainsFunc(access.Grants, func(g definition.Grant) bool { return g.Manage && g.Tag == held.Tag })
+	})
 }
 
 // decodeObject reads an activity's datafields as a step has stored them.

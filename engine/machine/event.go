@@ -29,12 +29,20 @@ const (
 	TaskCompleted     Kind = "TASK_COMPLETED"
 	TaskWithdrawn     Kind = "TASK_WITHDRAWN"
 	DataChanged       Kind = "DATA_CHANGED"
+	InstanceSuspended Kind = "INSTANCE_SUSPENDED"
+	InstanceResumed   Kind = "INSTANCE_RESUMED"
+	InstanceRepaired  Kind = "INSTANCE_REPAIRED"
+	TaskReassigned    Kind = "TASK_REASSIGNED"
+	TaskUpdated       Kind = "TASK_UPDATED"
+	Escalated         Kind = "ESCALATED"
+	ErrorHandled      Kind = "ERROR_HANDLED"
 )
 
 // Kinds lists the kinds that clients see.
 var Kinds = []Kind{
 	InstanceStarted, InstanceCompleted, InstanceCancelled, InstanceFailed, ActivityStarted, ActivityCompleted,
 	TaskCreated, TaskOpened, TaskReleased, TaskCompleted, TaskWithdrawn, DataChanged,
+	InstanceSuspended, InstanceResumed, InstanceRepaired, TaskReassigned, TaskUpdated, Escalated, ErrorHandled,
 }
 
 // Kinds that only keep worklists up to date. They are in no history.
@@ -54,7 +62,7 @@ type Event struct {
 	At      time.Time
 	Process string
 	ident.Ref
-	Actor string // whose command led to it
+	Actor string // whose command led to it; empty for a timer or a result
 	// Data is a JSON object. Datafields are under "changes", each with
 	// "before" and "after" unless it has audit: false.
 	Data RawJSON
@@ -99,9 +107,9 @@ func (d details) with(changes []change) details {
 }
 
 func (s *step) emit(kind Kind, d details) *Event {
-	s.events = append(s.events, Event{
+	s.Events = append(s.Events, Event{
 		Kind: kind, At: s.Now, Process: s.in.Process, Ref: ident.Ref{Instance: s.in.ID},
-		Actor: s.Caller.ID, Data: RawJSON(append(d, '}')),
+		Actor: s.callerID(), Data: RawJSON(append(d, '}')),
 	})
-	return &s.events[len(s.events)-1]
+	return &s.Events[len(s.Events)-1]
 }

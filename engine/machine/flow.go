@@ -8,103 +8,219 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 )
 
-// MaxActivitiesPerStep stops a loop that never waits.
-const MaxActivitiesPerStep = 1000
+// Limits that stop a process which multiplies or never waits.
+const (
+	MaxActivitiesPerStep = 1000
+	MaxBranches          = 1000
+)
 
 func (s *step) branch(id int) *Branch {
-	if i := slices.IndexFunc(s.in.Flow.Branches, func(b Branch) bool { return b.ID == id }); i >= 0 {
-		return &s.in.Flow.Branches[i]
+	if i := slices.IndexFunc(s.in.Flow.Branches, func(b *Branch) bool { return b.ID == id }); i >= 0 {
+		return s.in.Flow.Branches[i]
 	}
 	return nil
 }
 
-func (s *step) enter(b *Branch, a *definition.Activity) {
+// activity is nil for a side branch of the whole instance.
+func (s *step) activity(b *Branch) *definition.Activity { return s.version.Activity(b.Activity) }
+
+func (s *step) eventsOf(b *Branch) []definition.Event {
+	switch {
+	case b.Side == nil:
+		return s.activity(b).Events
+	case b.Side.Path != "":
+		return s.version.Sequence(b.Side.Path).Events
+	}
+	return nil
+}
+
+// current returns the event at which a branch stands, or nil.
+func (s *step) current(b *Branch) definition.Event {
+	if events := s.eventsOf(b); b.Gate == "" && b.Event < len(events) {
+		return events[b.Event]
+	}
+	return nil
+}
+
+func (s *step) add(b *Branch) *Branch {
+	flow := &s.in.Flow
+	flow.LastID++
+	b.ID, flow.Branches, s.Changed = flow.LastID, append(flow.Branches, b), true
+	return b
+}
+
+// arrive brings a new branch to an activity.
+func (s *step) arrive(a *definition.Activity, trail []Visit) *Branch {
 	s.entered++
-	*b = Branch{ID: b.ID, Activity: a.Name}
-	s.emit(ActivityStarted, about("activity", a.Name))
+	b := s.add(&Branch{Activity: a.Name, Gate: AtPrecede, Trail: trail})
+	if a.Join != "" {
+		b.Gate = AtJoin
+	}
+	return b
 }
 
-func (s *step) advanceAll() error {
+// remove ends a branch, with its tasks, its timers and what it waits for. Do
+// lists that it has begun run on, so that nothing which they send is lost.
+func (s *step) remove(b *Branch) {
+	s.interrupt(b)
+	flow := &s.in.Flow
+	flow.Timers = slices.DeleteFunc(flow.Timers, func(t Timer) bool { return t.Branch == b.ID })
+	flow.Branches, s.Changed = slices.DeleteFunc(flow.Branches, func(o *Branch) bool {
+		return o == b || o.Side != nil && o.Side.Of == b.ID && (o.Side.Escalation != nil || o.Failure != nil)
+	}), true
+}
+
+// interrupt stops the event at which a branch waits.
+func (s *step) interrupt(b *Branch) {
+	if b.Side == nil {
+		s.closeRound(b)
+	}
+	if b.Wait != nil && b.Wait.Child {
+		s.messages = append(s.messages, message{b.Wait.ID, cancelChild{}})
+	}
+	b.Wait, b.Turns, b.Failure = nil, nil, nil
+}
+
+// removeAll ends every branch but the do lists that are under way.
+func (s *step) removeAll() {
 	for _, b := range slices.Clone(s.in.Flow.Branches) {
-		if err := s.advance(b.ID); err != nil {
-			return err
+		if b.Side == nil || b.Side.Path == "" || b.Failure != nil {
+			s.remove(b)
 		}
 	}
-	return nil
+	s.in.Flow.Missed = nil
 }
 
-// advance runs a branch until it waits, ends or fails.
-func (s *step) advance(id int) error {
-	for b := s.branch(id); b != nil && s.in.State == Active; b = s.branch(id) {
-		a := s.version.Activity(b.Activity)
-		if b.Event == len(a.Events) {
-			if err := s.leave(b, a); err != nil {
-				return s.fail(err, a.Name, "")
+// settle runs the branches until each waits, has failed or has ended.
+func (s *step) settle() {
+	for moved := !s.in.Flow.Suspended; moved; {
+		moved = false
+		for _, b := range slices.Clone(s.in.Flow.Branches) {
+			for slices.Contains(s.in.Flow.Branches, b) && s.advance(b) {
+				moved, s.Changed = true, true
 			}
-			continue
 		}
-		switch event := a.Events[b.Event].(type) {
-		case *definition.ClientEvent:
-			return s.fail(s.offer(b, event), a.Name, event.Title())
-		case *definition.SetEvent:
-			if err := s.set(b, event); err != nil {
-				return s.fail(err, a.Name, event.Title())
-			}
-			b.Event++
-		}
+		moved = moved || s.join()
 	}
-	return nil
 }
 
-// leave takes the first line that matches, or ends the branch if there are none.
+// advance takes a branch one move on, and reports whether it could.
+func (s *step) advance(b *Branch) bool {
+	if b.Failure != nil || b.Wait != nil || b.Gate == AtJoin {
+		return false
+	}
+	moved, err := true, error(nil)
+	switch event := s.current(b).(type) {
+	case *definition.ClientEvent:
+		moved, err = s.clientEvent(b, event)
+	case nil:
+		moved, err = s.between(b)
+	default:
+		err = s.serverEvent(b, event)
+	}
+	if err != nil {
+		s.raise(b, err)
+	}
+	return moved || err != nil
+}
+
+// between does what comes before a branch's first event, or after its last.
+func (s *step) between(b *Branch) (moved bool, _ error) {
+	switch a := s.activity(b); {
+	case b.Side != nil && b.Side.Escalation != nil:
+		return true, s.escalate(b)
+	case b.Side != nil:
+		s.remove(b)
+	case b.Gate == AtPrecede:
+		if holds, err := s.holds(b, a.Precede); !holds {
+			return false, err
+		}
+		b.Gate = ""
+		s.emit(ActivityStarted, about("activity", a.Name))
+		s.startClocks(b, everyEscalation)
+	default:
+		return true, s.leave(b, a)
+	}
+	return true, nil
+}
+
+// next moves a branch past its event, or on to the event's next slot.
+func (b *Branch) next() {
+	if b.Wait = nil; len(b.Turns) > 1 {
+		b.Turns = b.Turns[1:]
+	} else {
+		b.Turns, b.Event = nil, b.Event+1
+	}
+}
+
+// leave takes the lines that match, or ends the branch if the activity has none.
 func (s *step) leave(b *Branch, a *definition.Activity) error {
-	line, err := s.chooseLine(b, a)
+	targets, stop, err := s.chooseLines(b, a)
+	if err == nil && !stop {
+		err = s.mayEnter(len(targets))
+	}
 	if err != nil {
 		return err
 	}
-	if len(line.To) > 0 && s.entered >= MaxActivitiesPerStep {
-		return fmt.Errorf("%d activities ran with no wait between them", MaxActivitiesPerStep)
-	}
 	s.emit(ActivityCompleted, about("activity", a.Name, "outcome", b.Outcome))
-	if len(line.To) > 0 {
-		s.enter(b, line.To[0])
-		return nil
-	}
-	id := b.ID
-	s.in.Flow.Branches = slices.DeleteFunc(s.in.Flow.Branches, func(b Branch) bool { return b.ID == id })
-	if len(s.in.Flow.Branches) == 0 {
-		s.in.State, s.in.FinishedAt = Completed, s.Now
-		s.emit(InstanceCompleted, about())
+	if stop {
+		s.removeAll()
+	} else {
+		s.move(b, targets...)
 	}
 	return nil
 }
 
-func (s *step) chooseLine(b *Branch, a *definition.Activity) (definition.Line, error) {
+func (s *step) mayEnter(activities int) error {
+	switch {
+	case activities > 0 && s.entered >= MaxActivitiesPerStep:
+		return fatal{fmt.Errorf("%d activities ran with no wait between them", MaxActivitiesPerStep)}
+	case activities > 1 && len(s.in.Flow.Branches)+activities > MaxBranches:
+		return fatal{fmt.Errorf("an instance may have at most %d branches", MaxBranches)}
+	}
+	return nil
+}
+
+// move replaces a branch by one at each of the activities.
+func (s *step) move(b *Branch, targets ...*definition.Activity) {
+	s.remove(b)
+	s.noteMissed(b, targets)
+	var trail []Visit
+	if s.version.SendsBack {
+		trail = append(slices.DeleteFunc(slices.Clone(b.Trail), func(v Visit) bool { return v.Activity == b.Activity }), Visit{b.Activity, b.ID})
+	}
+	for _, a := range targets {
+		if s.ahead == nil || s.ahead.firstVisit(a) {
+			s.arrive(a, trail)
+		}
+	}
+}
+
+func (s *step) chooseLines(b *Branch, a *definition.Activity) (targets []*definition.Activity, stop bool, _ error) {
+	matched := len(a.Lines) == 0
 	for _, line := range a.Lines {
-		if line.Outcome != "" && line.Outcome != b.Outcome {
+		if matched && !a.SplitAll || line.Outcome != "" && line.Outcome != b.Outcome {
 			continue
 		}
-		if holds, err := s.holds(b, line.When); holds || err != nil {
-			return line, err
+		holds, err := s.holds(b, line.When)
+		if err != nil {
+			return nil, false, err
+		}
+		if !holds {
+			continue
+		}
+		matched, stop = true, stop || line.Stop
+		for _, to := range line.To {
+			if !slices.Contains(targets, to) {
+				targets = append(targets, to)
+			}
 		}
 	}
 	switch {
-	case len(a.Lines) == 0:
-		return definition.Line{}, nil
+	case matched:
+		return targets, stop, nil
 	case b.Outcome != "":
-		return definition.Line{}, fmt.Errorf("no line matches the outcome %s", b.Outcome)
+		return nil, false, fmt.Errorf("no line matches the outcome %s", b.Outcome)
 	}
-	return definition.Line{}, errors.New("no line matches")
-}
-
-// fail stops the instance where it is, with err as the cause. It passes on a
-// *Need, and does nothing for nil.
-func (s *step) fail(err error, activity, event string) error {
-	if _, needs := errors.AsType[*Need](err); needs || err == nil {
-		return err
-	}
-	s.in.State = Failed
-	s.in.Errors = append(s.in.Errors, Failure{Message: err.Error(), Activity: activity, Event: event})
-	s.emit(InstanceFailed, about("message", err.Error(), "activity", activity, "event", event))
-	return nil
+	return nil, false, errors.New("no line matches")
 }

@@ -27,12 +27,12 @@ type run struct {
 
 func start(t *testing.T, process string, given data) *run {
 	t.Helper()
-	project, err := definition.Read([]definition.File{{Name: "p.yaml", Content: []byte(process)}})
+	project, err := definition.Read([]definition.File{{Name: "p.yaml", Content: []byte(process)}}, nil)
 	require.NoError(t, err)
 	lineage, ids := definition.NewLineage([]*definition.Version{{Process: project.Processes[0], Number: 1}}), ident.NewSource(1)
 	now := time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
 	r := &run{t: t, Instance: machine.New(lineage, ids.Next(now)), env: machine.Env{
-		Process: lineage, Now: now, NewID: func() ident.ID { return ids.Next(now) },
+		Catalog: definition.Catalog{lineage.Name: lineage}, Shared: project.Shared, Now: now, NewID: func() ident.ID { return ids.Next(now) },
 		Directory: (&directory.Directory{}).With([]directory.Account{
 			{ID: "ann", Profile: directory.Profile{Manager: "ben", Groups: []string{"desk"}}},
 			{ID: "ben", Profile: directory.Profile{Title: "Team Lead", Groups: []string{"desk"}}},

@@ -1,41 +1,54 @@
 package machine
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
 )
 
-// require returns a *Need unless the fields are loaded.
-func (s *step) require(fields []string) error {
+// require stops the step with a Need unless the fields are loaded.
+func (s *step) require(fields []string) {
 	var missing []string
 	for _, name := range fields {
-		if _, apart := s.in.Data[name].(Unloaded); apart {
+		switch s.in.Data[name].(type) {
+		case Unloaded:
 			missing = append(missing, name)
+		case undecided:
+			panic(undecided{})
 		}
 	}
 	if missing != nil {
-		return &Need{missing}
+		panic(&Need{Fields: missing})
 	}
-	return nil
 }
+
+func (s *step) requireAll() { s.require(slices.Collect(maps.Keys(s.in.Data))) }
 
 // holds runs a condition. An absent one holds.
 func (s *step) holds(b *Branch, condition *rule.Expr) (bool, error) {
 	if condition == nil {
 		return true, nil
 	}
-	if err := s.require(condition.Reads); err != nil {
-		return false, err
-	}
+	s.require(condition.Reads)
 	return condition.Holds(s.scope(b))
+}
+
+// text fills in a template. An absent one is empty.
+func (s *step) text(b *Branch, template *rule.Template) (string, error) {
+	if template == nil {
+		return "", nil
+	}
+	s.require(template.Reads)
+	return template.Text(s.scope(b))
 }
 
 // evaluate works out a value for the field.
 func (s *step) evaluate(b *Branch, formula definition.Formula, f *value.Field) (any, error) {
-	if err := s.require(formula.Reads()); err != nil {
-		return nil, err
-	}
+	s.require(formula.Reads())
 	raw, err := formula.Eval(s.scope(b))
 	if err != nil {
 		return nil, err
@@ -44,7 +57,7 @@ func (s *step) evaluate(b *Branch, formula definition.Formula, f *value.Field) (
 }
 
 // scope gives the values of the names that package definition declares. The
-// branch is nil for a rule that cannot use outcome or slots.
+// branch is nil for a rule that has only those of the process.
 func (s *step) scope(b *Branch) rule.Scope {
 	return func(name string) any {
 		switch name {
@@ -53,23 +66,70 @@ func (s *step) scope(b *Branch) rule.Scope {
 		case "originator":
 			return s.person(s.in.Originator)
 		case "actor":
-			if s.in.Flow.Actor == "" {
-				return s.person(s.in.Originator)
+			if b != nil && len(b.Turns) > 0 {
+				return s.person(b.Turns[0].User)
 			}
-			return s.person(s.in.Flow.Actor)
+			return s.person(cmp.Or(s.in.Flow.Actor, s.in.Originator))
 		case "instance":
 			return map[string]any{"id": s.in.ID.String(), "folio": s.in.Folio}
 		case "activities":
 			return s.activities()
-		case "outcome":
-			return b.Outcome
-		case "slots":
-			return s.slots(b)
+		case "settings":
+			return s.settings()
+		case "secrets":
+			return s.secrets()
 		case rule.Now:
 			return s.Now
 		}
-		return nil
+		return s.branchValue(b, name)
 	}
+}
+
+func (s *step) branchValue(b *Branch, name string) any {
+	round := cmp.Or(b.Round, &Round{})
+	switch {
+	case name == "outcome":
+		return orNull(b.Outcome)
+	case name == "votes":
+		return s.tally(b, round.Votes, int64(round.Slots))
+	case name == "weights":
+		return s.tally(b, round.Weights, round.Weight)
+	case name == "pending":
+		return int64(round.pending())
+	case name == "slots":
+		slots := make([]any, len(round.Done))
+		for i, slot := range round.Done {
+			slots[i] = s.slot(b, slot)
+		}
+		return slots
+	case name == "slot" && len(b.Turns) > 0:
+		return s.slot(b, b.Turns[0])
+	case name == "error" && b.Side != nil && b.Side.Error != nil:
+		e := b.Side.Error
+		return map[string]any{"message": e.Message, "activity": orNull(e.Activity), "event": orNull(e.Event)}
+	case name == "serialNumber" && b.Side != nil && b.Side.Serial != 0:
+		return s.serial(b.Side.Serial)
+	}
+	return nil
+}
+
+func (s *step) tally(b *Branch, counts map[string]int64, total int64) map[string]any {
+	tally := map[string]any{}
+	for _, event := range s.activity(b).ClientEvents() {
+		for _, action := range event.Actions {
+			tally[action.Name] = counts[action.Name]
+		}
+	}
+	tally["total"] = total
+	return tally
+}
+
+func (s *step) settings() map[string]any {
+	settings := make(map[string]any, len(s.Shared.Settings))
+	for name, setting := range s.Shared.Settings {
+		settings[name] = setting.Value
+	}
+	return settings
 }
 
 func (s *step) person(id string) map[string]any {
@@ -88,15 +148,11 @@ func (s *step) activities() map[string]any {
 	return all
 }
 
-func (s *step) slots(b *Branch) []any {
-	slots := make([]any, len(b.Slots))
-	for i, slot := range b.Slots {
-		slots[i] = map[string]any{
-			"user": slot.User, "action": slot.Action, "comment": orNull(slot.Comment),
-			"data": decodeObject(s.version.Activity(b.Activity).Fields, slot.Data),
-		}
+func (s *step) slot(b *Branch, slot Slot) map[string]any {
+	return map[string]any{
+		"user": slot.User, "action": orNull(slot.Action), "comment": orNull(slot.Comment),
+		"data": decodeObject(s.activity(b).Fields, slot.Data),
 	}
-	return slots
 }
 
 func orNull(text string) any {

@@ -5,32 +5,19 @@ import (
 	"slices"
 	"time"
 
-	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/ident"
 )
 
 // State is where an instance stands as a whole.
 type State string
 
-// The states of an instance.
+// The states of an instance. In the state ERROR, the branches that have not failed go on.
 const (
 	Active    State = "ACTIVE"
 	Suspended State = "SUSPENDED"
 	Failed    State = "ERROR"
 	Completed State = "COMPLETED"
 	Cancelled State = "CANCELLED"
-)
-
-// Status is where a task stands.
-type Status string
-
-// The statuses of a task.
-const (
-	Available Status = "AVAILABLE"
-	Open      Status = "OPEN"
-	Sleeping  Status = "SLEEPING"
-	Done      Status = "COMPLETED"
-	Withdrawn Status = "WITHDRAWN"
 )
 
 // Unloaded stands in Instance.Data for a value that is stored apart and has not been read.
@@ -51,36 +38,98 @@ type Instance struct {
 	Data   map[string]any
 	Flow   Flow
 	Errors []Failure
-	// Tasks holds every open task, and the one that a command names.
-	Tasks []*Task
+	// Tasks holds the task that a command names and, unless Partial, every open one.
+	Tasks   []*Task
+	Partial bool
 }
 
 // Flow is how far an instance has come.
 type Flow struct {
-	Branches []Branch `json:"branches,omitempty"`
+	Branches []*Branch `json:"branches,omitempty"`
+	LastID   int       `json:"lastId,omitempty"` // of a branch
 	// Actors holds who acted in each activity the last time that it ran.
 	Actors map[string][]string `json:"actors,omitempty"`
 	// Actor is who acted last, if anyone has.
-	Actor string `json:"actor,omitempty"`
+	Actor  string  `json:"actor,omitempty"`
+	Timers []Timer `json:"timers,omitempty"`
+	// Alarm is when a Tick has been asked for.
+	Alarm time.Time `json:"alarm,omitzero"`
+	// Missed holds the joins that a branch could have come to and did not.
+	Missed []string `json:"missed,omitempty"`
+	// Stale is why the folio or a task's text cannot follow the data.
+	Stale     *Failure `json:"stale,omitempty"`
+	Suspended bool     `json:"suspended,omitempty"`
+	Grants    []Grant  `json:"grants,omitempty"`
+	Parent    *Parent  `json:"parent,omitempty"`
 }
 
-// Branch is one live path through a process.
+// Branch is one visit of a live path to an activity or, as a side branch, a
+// do list or an escalation that runs beside it.
 type Branch struct {
-	// ID tells the branch's tasks from those of others.
+	// ID tells the visit's tasks, timers and side branches from those of others.
 	ID       int    `json:"id"`
-	Activity string `json:"activity"`
+	Activity string `json:"activity,omitempty"`
+	Gate     Gate   `json:"gate,omitempty"`
 	// Event is the index of the event that runs next, or waits, or has failed.
-	Event   int    `json:"event"`
-	Outcome string `json:"outcome,omitempty"`
-	Slots   []Slot `json:"slots,omitempty"`
+	Event int `json:"event,omitempty"`
+	// Turns holds the slots for which an event with `each` has still to run.
+	Turns   []Slot   `json:"turns,omitempty"`
+	Round   *Round   `json:"round,omitempty"`
+	Outcome string   `json:"outcome,omitempty"`
+	Wait    *Wait    `json:"wait,omitempty"`
+	Failure *Failure `json:"failure,omitempty"`
+	// Trail holds the visits that led here, if the process allows sendBack.
+	Trail []Visit `json:"trail,omitempty"`
+	Side  *Side   `json:"side,omitempty"`
 }
 
-// Slot is what one person did in an activity.
-type Slot struct {
-	User    string  `json:"user"`
-	Action  string  `json:"action"`
-	Comment string  `json:"comment,omitempty"`
-	Data    RawJSON `json:"data,omitempty"`
+// Gate is what an activity waits for before it starts.
+type Gate string
+
+// The gates, in the order in which a branch passes them.
+const (
+	AtJoin    Gate = "join"
+	AtPrecede Gate = "precede"
+)
+
+// Side is what a side branch does: the events at Path, or Escalation. It never changes.
+type Side struct {
+	// Of is the branch that it serves, or 0 for the instance.
+	Of         int      `json:"of,omitempty"`
+	Path       string   `json:"path,omitempty"`
+	Escalation *Timer   `json:"escalation,omitempty"`
+	Error      *Failure `json:"error,omitempty"`  // that its handler handles
+	Serial     ident.ID `json:"serial,omitempty"` // of the async event that it announces
+}
+
+// Visit is an activity that a branch has been through.
+type Visit struct {
+	Activity string `json:"activity"`
+	Branch   int    `json:"branch"`
+}
+
+// Wait is a server event that has begun and not ended. It never changes.
+type Wait struct {
+	ID    ident.ID  `json:"id"`
+	Name  string    `json:"name"`
+	Until time.Time `json:"until,omitzero"`
+	// Child reports that ID is also that of a subprocess.
+	Child bool `json:"child,omitempty"`
+}
+
+// Parent is the instance that started a subprocess.
+type Parent struct {
+	Instance ident.ID `json:"instance"`
+	Depth    int      `json:"depth"`
+	// Waits reports that it wants to hear of the end, and WantsData that it wants the data with that.
+	Waits     bool `json:"waits,omitempty"`
+	WantsData bool `json:"wantsData,omitempty"`
+}
+
+// Grant is a right that follows the data, as the data now has it.
+type Grant struct {
+	Tag       int64  `json:"tag"`
+	Principal string `json:"principal"`
 }
 
 // Failure is why an instance is in the state ERROR.
@@ -90,30 +139,16 @@ type Failure struct {
 	Event    string `json:"event,omitempty"`
 }
 
-// Task is one piece of work, shared by its assignees until one of them takes it.
-type Task struct {
-	ID          ident.ID
-	Branch      int
-	Activity    string
-	ClientEvent string
-	Status      Status
-	Owner       string // who opened or completed it
-	Assignees   []string
-	Excluded    []string
-	// Platforms holds the labels, folded.
-	Platforms    []string
-	URLs         map[string]string // by folded label
-	Instructions string
-	Priority     int64
-	// Data holds the activity's datafields that have a value, as a JSON object.
-	Data       RawJSON
-	Action     string
-	Comment    string
-	FinishedAt time.Time
-}
+// wideRound is the number of open tasks from which a step reads only those that it needs.
+const wideRound = 8
 
-// Finished reports whether nothing more can happen to the instance.
+// Finished reports whether the instance has ended.
 func (in *Instance) Finished() bool { return in.State == Completed || in.State == Cancelled }
+
+// Wide reports whether the instance has so many open tasks that it should be read as Partial.
+func (in *Instance) Wide() bool {
+	return slices.ContainsFunc(in.Flow.Branches, func(b *Branch) bool { return b.Side == nil && b.Round != nil && b.Round.Live >= wideRound })
+}
 
 // Task returns the loaded task with the id, or nil.
 func (in *Instance) Task(id ident.ID) *Task {
@@ -127,34 +162,12 @@ func (in *Instance) Task(id ident.ID) *Task {
 func (in *Instance) clone() *Instance {
 	next := *in
 	next.Data, next.Tasks = maps.Clone(in.Data), slices.Clone(in.Tasks)
-	next.Flow.Branches, next.Flow.Actors = slices.Clone(in.Flow.Branches), maps.Clone(in.Flow.Actors)
-	next.Errors = slices.Clip(in.Errors)
+	flow := &next.Flow
+	flow.Actors, flow.Timers, flow.Missed = maps.Clone(flow.Actors), slices.Clone(flow.Timers), slices.Clone(flow.Missed)
+	flow.Branches = make([]*Branch, len(in.Flow.Branches))
+	for i, b := range in.Flow.Branches {
+		flow.Branches[i] = new(*b)
+		flow.Branches[i].Round = b.Round.clone()
+	}
 	return &next
-}
-
-// Live reports whether the task still waits for someone. A nil task does not.
-func (t *Task) Live() bool { return t != nil && t.Status != Done && t.Status != Withdrawn }
-
-// Holders returns the principals on whose worklist the task is, Excluded aside.
-func (t *Task) Holders() []string {
-	switch {
-	case !t.Live():
-		return nil
-	case t.Owner != "":
-		return []string{t.Owner}
-	}
-	return t.Assignees
-}
-
-// Offers returns how the task reaches the worklists that it is on.
-func (t *Task) Offers() []directory.Offer {
-	if !t.Live() {
-		return nil
-	}
-	return directory.Offers(t.Holders(), t.Excluded)
-}
-
-// OfferedTo reports whether u is among those whom the task was made for.
-func (t *Task) OfferedTo(u *directory.User) bool {
-	return u.HoldsAny(t.Assignees) && !u.HoldsAny(t.Excluded)
 }

@@ -1,27 +1,32 @@
 // Package machine moves instances through their processes. It is pure: a
-// definition, a state, a command and the time go in; a new state and events
-// come out. Storing them is the caller's job.
+// definition, a state, a command and the time go in; a new state, events and
+// effects come out. Storing them and carrying them out is the caller's job.
 package machine
 
 import (
-	"strings"
+	"fmt"
 	"time"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/ident"
+	"github.com/routeslip/routeslip/engine/outbound"
 )
 
 // Env is everything outside the instance that a step depends on.
 type Env struct {
-	Process   *definition.Lineage
+	Catalog   definition.Catalog
+	Shared    *definition.Shared
 	Directory *directory.Directory
-	Caller    *directory.User
-	Now       time.Time
-	NewID     func() ident.ID
+	// Caller is nil for Tick, Finish and Refresh, which no user sends.
+	Caller *directory.User
+	Now    time.Time
+	NewID  func() ident.ID
+	// Secret returns a secret, or "" if there is none of that name.
+	Secret func(name string) string
 }
 
-// Command is something that a caller asks of an instance.
+// Command is something that is asked of an instance.
 type Command interface {
 	apply(s *step) error
 }
@@ -29,43 +34,135 @@ type Command interface {
 // Result is what a step did.
 type Result struct {
 	Instance *Instance
-	// Events is empty if nothing changed.
-	Events []Event
+	// Changed reports whether the instance must be stored.
+	Changed bool
+	Events  []Event
 	// Written names the datafields that changed.
 	Written []string
+	Effects []Effect
+
+	messages []message
 }
 
-// Need is the error of a step that lacks values which are stored apart. The
-// caller puts them into Instance.Data and runs the step again.
-type Need struct{ Fields []string }
+// Effect is work to do once the step has committed: a Tick at Alarm, a Mail to
+// send, or the Request of the wait with the id Request.
+type Effect struct {
+	Alarm time.Time
+	Mail  *outbound.Mail
+	// Summary asks for the routing slip below the mail.
+	Summary  bool
+	Request  ident.ID
+	Attempts int
+}
 
-func (n *Need) Error() string { return "the step needs " + strings.Join(n.Fields, ", ") }
+// message is a command for another instance, in the same transaction.
+type message struct {
+	to      ident.ID
+	command Command
+}
+
+// Need is the error of a step that lacks something. The caller puts the values
+// of Fields into Instance.Data, or every open task into Instance.Tasks, and
+// runs the step again.
+type Need struct {
+	Fields []string
+	Tasks  bool
+}
+
+func (n *Need) Error() string { return fmt.Sprintf("the step needs %+v", *n) }
 
 // step is a command being carried out on a copy of the instance.
 type step struct {
 	Env
+	Result
+	process *definition.Lineage
 	version *definition.Version
 	in      *Instance
-	events  []Event
-	written []string
-	// entered counts activities, to stop a loop that never waits.
-	entered int
-	// recorded counts the bytes of changes, to stop one that writes too much.
-	recorded int
+	// These stop a step that would never end: they count its activities, the
+	// bytes of its changes, and the time of its scripts.
+	entered, recorded int
+	scripted          time.Duration
+	// ahead is set while the step only looks at what is to come.
+	ahead *lookAhead
+}
+
+func newStep(env Env, in *Instance) *step {
+	process := env.Catalog[in.Process]
+	return &step{Env: env, process: process, version: process.Version(in.Version), in: in.clone()}
+}
+
+// catchNeed turns the panic by which a step stops for a Need into an error. A
+// Need can arise in any rule, and must never be taken for that rule's failure.
+func catchNeed(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case *Need:
+		*err = cause
+	default:
+		panic(cause)
+	}
 }
 
 // Step carries out a command. Its error is a *Need, or a *fault.Error if the
 // command is refused. A rule that fails is no error here: it leaves the
 // instance in the state ERROR.
-func Step(env Env, in *Instance, command Command) (*Result, error) {
-	s := &step{Env: env, version: env.Process.Version(in.Version), in: in.clone()}
+func Step(env Env, in *Instance, command Command) (_ *Result, err error) {
+	defer catchNeed(&err)
+	s := newStep(env, in)
 	if err := command.apply(s); err != nil {
 		return nil, err
 	}
-	if len(s.written) > 0 && in.State != "" {
+	s.settle()
+	s.conclude()
+	if len(s.Written) > 0 && in.State != "" {
 		s.in.Revision++
 	}
-	return &Result{Instance: s.in, Events: s.events, Written: s.written}, nil
+	s.Instance, s.Changed = s.in, s.Changed || len(s.Events) > 0
+	return &s.Result, nil
+}
+
+// conclude works out what follows from the branches: the state, the rights and the next alarm.
+func (s *step) conclude() {
+	in, flow := s.in, &s.in.Flow
+	s.regrant()
+	if in.Finished() {
+		return
+	}
+	in.Errors = nil
+	if flow.Stale != nil {
+		in.Errors = append(in.Errors, *flow.Stale)
+	}
+	for _, b := range flow.Branches {
+		if b.Failure != nil {
+			in.Errors = append(in.Errors, *b.Failure)
+		}
+	}
+	switch {
+	case flow.Suspended:
+		in.State = Suspended
+	case in.Errors != nil:
+		in.State = Failed
+	case len(flow.Branches) > 0:
+		in.State = Active
+	default:
+		s.finish(Completed, InstanceCompleted, about())
+	}
+	s.setAlarm()
+}
+
+func (s *step) finish(state State, kind Kind, d details) {
+	in := s.in
+	in.State, in.FinishedAt, in.Errors = state, s.Now, nil
+	in.Flow = Flow{LastID: in.Flow.LastID, Actors: in.Flow.Actors, Actor: in.Flow.Actor, Grants: in.Flow.Grants, Parent: in.Flow.Parent}
+	s.emit(kind, d)
+	s.reportToParent()
+}
+
+func (s *step) callerID() string {
+	if s.Caller == nil {
+		return ""
+	}
+	return s.Caller.ID
 }
 
 // New returns an instance of the newest version, ready for a Start command.

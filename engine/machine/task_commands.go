@@ -1,187 +1,254 @@
 package machine
 
 import (
-	"maps"
+	"cmp"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/value"
 )
 
-// MaxCommentBytes bounds a comment.
-const MaxCommentBytes = 64 << 10
-
-// ErrNoTask refuses a command on a task that does not exist.
-var ErrNoTask = fault.New(fault.NotFound, "there is no such task")
-
-// OpenTask takes a shared task off the other assignees' worklists.
-type OpenTask struct{ Task ident.ID }
+// OpenTask takes a shared task off the other assignees' worklists. With a
+// Lease it takes only a task that nobody has, and gives it back after that time.
+type OpenTask struct {
+	Task  ident.ID
+	Lease time.Duration
+}
 
 func (c OpenTask) apply(s *step) error {
 	t, err := s.claim(c.Task)
-	if err != nil || t.Status == Open {
+	switch {
+	case err != nil:
 		return err
+	case c.Lease > 0 && t.Status != Available: // workers may share a user
+		return fault.New(fault.Conflict, "someone else has taken the task")
+	case t.Status == Open && t.Owner == s.Caller.ID:
+		return nil
+	case t.Owner != s.Caller.ID:
+		t.dropDraft()
 	}
 	t.Status, t.Owner = Open, s.Caller.ID
-	s.putTask(t, TaskOpened, aboutTask(t))
+	if s.update(t, TaskOpened, aboutTask(t)); c.Lease > 0 {
+		s.in.Flow.Timers = append(s.in.Flow.Timers, Timer{At: s.Now.Add(c.Lease).Truncate(time.Microsecond), Branch: t.Branch, Task: t.ID})
+	}
 	return nil
 }
 
-// ReleaseTask gives an opened task back to all its assignees. A manager may
-// release anyone's, and an owner may even after leaving the task's group.
+// ReleaseTask gives an opened task back to all its assignees. A manager may release anyone's.
 type ReleaseTask struct{ Task ident.ID }
 
 func (c ReleaseTask) apply(s *step) error {
-	t, err := s.claim(c.Task)
-	if held := s.in.Task(c.Task); held.Live() && (held.Owner == s.Caller.ID || s.Process.Access().Manages(s.Caller)) {
-		t, err = new(*held), nil
+	t, err := s.claimOrManage(c.Task)
+	if err == nil && t.Status != Available {
+		t.letGo()
+		s.update(t, TaskReleased, aboutTask(t))
 	}
-	if err != nil || t.Status == Available {
+	return err
+}
+
+// Sleep takes a task, and keeps it off the caller's worklist until a time or,
+// if that is zero, until Wake. Its deadlines run on.
+type Sleep struct {
+	Task  ident.ID
+	Until time.Time
+}
+
+func (c Sleep) apply(s *step) error {
+	t, err := s.claim(c.Task)
+	if err != nil {
 		return err
 	}
-	t.Status, t.Owner = Available, ""
-	s.putTask(t, TaskReleased, aboutTask(t))
+	if !c.Until.IsZero() && !c.Until.After(s.Now) {
+		return fault.Input("until", "must be in the future")
+	}
+	t.Status, t.Owner, t.WakesOpen = Sleeping, s.Caller.ID, t.WakesOpen || t.Status == Open
+	s.update(t, TaskUpdated, aboutTask(t, "how", "slept"))
+	flow := &s.in.Flow
+	if flow.Timers = slices.DeleteFunc(flow.Timers, func(timer Timer) bool { return timer.Task == t.ID }); !c.Until.IsZero() {
+		flow.Timers = append(flow.Timers, Timer{At: c.Until, Branch: t.Branch, Task: t.ID})
+	}
 	return nil
 }
 
-// Act finishes a task with one of its actions.
-type Act struct {
+// Wake puts a sleeping task back as it was.
+type Wake struct{ Task ident.ID }
+
+func (c Wake) apply(s *step) error {
+	t, err := s.claimOrManage(c.Task)
+	if err == nil && t.Status == Sleeping {
+		s.wake(t)
+	}
+	return err
+}
+
+func (s *step) wake(t *Task) {
+	if t.WakesOpen {
+		t.Status, t.WakesOpen = Open, false
+	} else {
+		t.letGo()
+	}
+	s.update(t, TaskUpdated, aboutTask(t, "how", "woken"))
+}
+
+// SetDue is a manager's change to when a task is due. A zero time means never.
+type SetDue struct {
 	Task ident.ID
-	// ClientEvent, if set, is what the caller takes the task for.
-	ClientEvent string
-	Action      string
-	Data        map[string]any
-	Comment     string
-	Revision    *int64 // the revision that the caller saw, or nil
+	At   time.Time
 }
 
-func (c Act) apply(s *step) error {
-	t, err := s.claim(c.Task)
+func (c SetDue) apply(s *step) error {
+	if !s.manages() {
+		return fault.New(fault.Forbidden, "only those who manage %s may move a deadline", s.in.Process)
+	}
+	t, err := s.claimOrManage(c.Task)
 	if err != nil {
 		return err
 	}
-	event := s.version.ClientEvent(t.ClientEvent)
-	if err := c.check(s, event); err != nil {
-		return err
+	// The activity's escalations keep their distance from the deadline.
+	for i, timer := range s.in.Flow.Timers {
+		if timer.Task == 0 && timer.Branch == t.Branch && !t.DueAt.IsZero() && !c.At.IsZero() && s.branch(t.Branch).Round.Live == 1 {
+			s.in.Flow.Timers[i].At = timer.At.Add(c.At.Sub(t.DueAt))
+		}
 	}
-	shared, own, err := c.input(s, event, t)
-	if err != nil {
-		return err
-	}
-	t.Status, t.Owner, t.Action, t.Comment, t.FinishedAt = Done, s.Caller.ID, c.Action, c.Comment, s.Now
-	s.putTask(t, TaskCompleted, aboutTask(t, "action", t.Action, "comment", t.Comment).with(own))
+	t.DueAt = c.At
+	s.update(t, TaskUpdated, aboutTask(t, "how", "due", "at", value.Text(c.At)))
+	return nil
+}
 
+// Redirect gives a task to another principal or, with Delegate, shares it with one.
+type Redirect struct {
+	Task        ident.ID
+	To, Comment string
+	Delegate    bool
+}
+
+func (c Redirect) apply(s *step) error {
+	t, err := s.claimOrManage(c.Task)
+	if err != nil {
+		return err
+	}
 	b := s.branch(t.Branch)
-	b.Outcome, b.Slots = t.Action, []Slot{{User: t.Owner, Action: t.Action, Comment: t.Comment, Data: t.Data}}
-	b.Event++
-	s.recordActor(b, event)
-	if err := s.change(shared, b.Activity); err != nil {
-		return s.fail(err, b.Activity, event.Name)
-	}
-	return s.advance(b.ID)
-}
-
-func (c Act) check(s *step, event *definition.ClientEvent) error {
-	if c.ClientEvent != "" && c.ClientEvent != event.Name {
-		return fault.Input("id", "the task is a %s, not a %s", event.Name, c.ClientEvent)
-	}
-	action := event.Action(c.Action)
-	if action == nil {
-		var names []string
-		for _, a := range event.Actions {
-			names = append(names, a.Name)
-		}
-		return fault.Input("action", "%s is not one of this task's actions: %s", fault.Quote(c.Action), strings.Join(names, ", "))
-	}
-	if err := s.checkRevision(c.Revision); err != nil {
+	to, err := s.newcomer(b, "to", c.To, !c.Delegate, t)
+	if err = cmp.Or(err, checkComment(c.Comment)); err != nil {
 		return err
 	}
-	for _, name := range action.Require {
-		if text, isText := c.Data[name].(string); c.Data[name] == nil || isText && strings.TrimSpace(text) == "" {
-			return fault.Input(name, "is required for %s", action.Name)
-		}
+	assignees, how := []string{to}, "redirected"
+	if c.Delegate {
+		assignees, how = append(slices.DeleteFunc(slices.Clone(t.Assignees), func(p string) bool { return p == to }), to), "delegated"
 	}
-	return checkComment(c.Comment)
+	if len(assignees)+len(t.Former) > MaxPrincipals {
+		return fault.New(fault.LimitExceeded, "a task may be passed to at most %d principals", MaxPrincipals)
+	}
+	s.reassign(b, t, assignees, aboutTask(t, "how", how, "to", to, "comment", c.Comment))
+	return nil
 }
 
-// input returns the writes to the process's datafields, and those to the
-// activity's, which it has put on the task.
-func (c Act) input(s *step, event *definition.ClientEvent, t *Task) (shared, own []change, _ error) {
-	fields := event.Activity.Fields
-	given, err := s.accept(c.Data, slices.Concat(fields, s.version.Fields), func(f *definition.Field) string {
-		if fields.Get(f.Name) != nil || slices.Contains(event.Edit, f.Name) {
-			return ""
-		}
-		return "cannot be edited in " + event.Name
-	})
-	if err != nil || len(fields) == 0 {
-		return given, nil, err
+// newcomer checks a principal who is to get a task of a round. With ownSlot,
+// they may have no other slot than that of the task, since they could fill only one.
+func (s *step) newcomer(b *Branch, argument, name string, ownSlot bool, t *Task) (string, error) {
+	principal, err := directory.Principal(name)
+	if err != nil {
+		return "", fault.Within(argument, err)
 	}
-	values := decodeObject(fields, t.Data)
-	before := maps.Clone(values)
-	for _, write := range given {
-		if fields.Get(write.field.Name) == nil {
-			shared = append(shared, write)
-		} else {
-			values[write.field.Name] = write.after
-		}
-	}
-	for _, f := range fields {
-		if _, ok := values[f.Name]; !ok {
-			if values[f.Name], err = s.initial(f); err != nil {
-				return nil, nil, err
-			}
-		}
-		if !same(f, before[f.Name], values[f.Name]) {
-			own = append(own, change{f, before[f.Name], values[f.Name]})
-		}
-	}
-	t.Data = fields.Type().Append(nil, values)
-	return shared, own, nil
-}
-
-// claim returns a copy of the task if it is the caller's to work on.
-func (s *step) claim(id ident.ID) (*Task, error) {
-	t := s.in.Task(id)
+	r, to := b.Round, []string{principal}
 	switch {
-	case t == nil:
-		return nil, ErrNoTask
-	case !t.OfferedTo(s.Caller):
-		return nil, fault.New(fault.Forbidden, "the task is not yours")
-	case !t.Live():
-		return nil, fault.New(fault.Conflict, "the task is already %s", t.Status)
-	case t.Owner != "" && t.Owner != s.Caller.ID:
-		return nil, fault.New(fault.Conflict, "someone else has taken the task")
-	case s.in.State != Active:
-		return nil, fault.New(fault.Conflict, "the instance is in the state %s", s.in.State)
+	case !s.reaches(to, nil):
+		err = fault.Input(argument, "%s is unknown, disabled or empty", fault.Quote(name))
+	case !s.reaches(to, r.Excluded):
+		err = fault.Input(argument, "%s is excluded from this activity", fault.Quote(name))
+	case !s.reaches(to, slices.Concat(r.Excluded, r.Voters)):
+		err = fault.Input(argument, "%s has already acted in this activity", fault.Quote(name))
+	case ownSlot && (slices.ContainsFunc(r.Queue, func(seat Seat) bool { return seat.person() == principal }) ||
+		slices.ContainsFunc(s.liveTasks(b), func(o *Task) bool { return o.Person == principal && (t == nil || o.ID != t.ID) })):
+		err = fault.Input(argument, "%s already has a slot in this activity", fault.Quote(name))
 	}
-	return new(*t), nil
+	return principal, err
 }
 
-func (s *step) recordActor(b *Branch, event *definition.ClientEvent) {
-	flow := &s.in.Flow
-	if flow.Actors == nil {
-		flow.Actors = map[string][]string{}
-	}
-	actors := slices.Clip(flow.Actors[b.Activity])
-	if event == event.Activity.ClientEvents()[0] {
-		actors = nil // a new round
-	}
-	if !slices.Contains(actors, s.Caller.ID) {
-		actors = append(actors, s.Caller.ID)
-	}
-	flow.Actors[b.Activity], flow.Actor = actors, s.Caller.ID
+// AddApprover gives one more person a slot: right after the caller's turn or,
+// where people act side by side, at once.
+type AddApprover struct {
+	Task ident.ID
+	User string
 }
 
-func checkComment(comment string) error {
-	if len(comment) > MaxCommentBytes {
-		return &fault.Error{Code: fault.LimitExceeded, Field: "comment", Message: "must be at most 64 KB"}
+func (c AddApprover) apply(s *step) error {
+	t, err := s.claimOrManage(c.Task)
+	if err != nil {
+		return err
 	}
-	if err := value.CheckText(comment); err != nil {
-		return fault.Within("comment", err)
+	b, event := s.branch(t.Branch), s.version.ClientEvent(t.ClientEvent)
+	a, r := event.Activity, b.Round
+	if !a.Allow.AddApprover {
+		return fault.New(fault.Forbidden, "%s does not allow adding an approver", a.Name)
 	}
+	user, err := s.newcomer(b, "user", c.User, true, nil)
+	switch {
+	case err != nil:
+		return err
+	case !directory.IsUser(user) || !s.reaches(t.Assignees, append(slices.Clip(t.Excluded), user)):
+		return fault.Input("user", "must be one person, and not the one who has this task")
+	case r.Slots >= definition.MaxSlots:
+		return fault.New(fault.LimitExceeded, "an activity may have at most %d slots", definition.MaxSlots)
+	}
+	model, err := s.modelTask(b, event)
+	if err != nil {
+		return fault.Within("user", err)
+	}
+	r.Slots, r.Weight, r.Overlaps = r.Slots+1, r.Weight+1, true
+	s.emitTask(t, t, TaskUpdated, aboutTask(t, "how", "approver added", "to", user))
+	if seat := (Seat{To: []string{user}, Weight: 1}); a.Serial {
+		r.Queue = append([]Seat{seat}, r.Queue...)
+	} else {
+		s.offer(b, model, seat)
+	}
+	return nil
+}
+
+// SendBack returns an instance to an activity that led to the task: the one
+// named, or the last that had people in it.
+type SendBack struct {
+	Task              ident.ID
+	Activity, Comment string
+}
+
+// sendBackAction is the action of a task that was sent back.
+const sendBackAction = "sendBack"
+
+func (c SendBack) apply(s *step) error {
+	t, err := s.claim(c.Task)
+	if err = cmp.Or(err, checkComment(c.Comment)); err != nil {
+		return err
+	}
+	b := s.branch(t.Branch)
+	if !s.activity(b).Allow.SendBack {
+		return fault.New(fault.Forbidden, "%s does not allow sending back", b.Activity)
+	}
+	var to Visit
+	for _, v := range b.Trail {
+		if v.Branch > to.Branch && (v.Activity == c.Activity || c.Activity == "" && s.version.Activity(v.Activity).ClientEvents() != nil) {
+			to = v
+		}
+	}
+	if to.Branch == 0 || to.Activity == b.Activity {
+		return fault.Input("activity", "must be an activity that led to this task")
+	}
+	t.dropDraft()
+	t.Status, t.Owner, t.Action, t.Comment, t.FinishedAt = Done, s.Caller.ID, sendBackAction, c.Comment, s.Now
+	s.update(t, TaskCompleted, aboutTask(t, "action", t.Action, "comment", t.Comment, "to", to.Activity))
+	b.Round.Live, s.in.Flow.Actor = b.Round.Live-1, t.Owner
+	// Every branch that came from there ends, since that activity will start them again.
+	for _, other := range slices.Clone(s.in.Flow.Branches) {
+		if slices.Contains(other.Trail, to) {
+			s.remove(other)
+		}
+	}
+	again := s.version.Activity(to.Activity)
+	s.in.Flow.Missed = slices.DeleteFunc(s.in.Flow.Missed, func(string) bool { return len(s.in.Flow.Branches) == 0 })
+	s.arrive(again, slices.DeleteFunc(slices.Clone(b.Trail), func(v Visit) bool { return v.Branch >= to.Branch })).Gate = AtPrecede
 	return nil
 }

@@ -1,112 +1,167 @@
 package machine
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
-	"github.com/routeslip/routeslip/engine/rule"
+	"github.com/routeslip/routeslip/engine/ident"
 )
 
-// MaxPrincipals bounds the destinations of one shared task, and those excluded from it.
-const MaxPrincipals = 500
+// liveTasks returns the open tasks of a branch or, for nil, of the instance.
+func (s *step) liveTasks(b *Branch) (tasks []*Task) {
+	if b != nil && (b.Round == nil || b.Round.Live == 0) {
+		return nil
+	}
+	for _, t := range s.in.Tasks {
+		if t.Live() && (b == nil || t.Branch == b.ID) {
+			tasks = append(tasks, t)
+		}
+	}
+	if s.in.Partial && (b == nil || len(tasks) < b.Round.Live) {
+		panic(&Need{Tasks: true})
+	}
+	return tasks
+}
 
-// offer makes the task of a client event.
-func (s *step) offer(b *Branch, event *definition.ClientEvent) (err error) {
-	t := &Task{Branch: b.ID, Activity: b.Activity, ClientEvent: event.Name, Status: Available}
-	if len(b.Slots) > 0 {
-		t.Data = b.Slots[0].Data // the slot goes on from the client event before
+// modelTask works out what all tasks of a client event that are made now have in common.
+func (s *step) modelTask(b *Branch, event *definition.ClientEvent) (t Task, err error) {
+	t = Task{Branch: b.ID, Activity: b.Activity, ClientEvent: event.Name, Status: Available}
+	if s.ahead != nil {
+		return t, nil
 	}
 	for _, p := range event.Platforms {
 		t.Platforms = append(t.Platforms, directory.Fold(p.Label))
 	}
-	if t.Assignees, t.Excluded, err = s.destinations(event.Activity); err != nil {
-		return err
-	}
 	if event.Priority != nil {
 		priority, err := s.evaluate(b, event.Priority, definition.PriorityField)
 		if err != nil {
-			return err
+			return t, err
 		}
 		t.Priority = priority.(int64)
 	}
-	if err := s.renderTask(t, event); err != nil {
-		return err
+	if event.Due != nil {
+		if t.DueAt, err = s.deadline(b, *event.Due, s.Now); err != nil {
+			return t, err
+		}
 	}
-	t.ID = s.NewID()
-	s.putTask(t, TaskCreated, aboutTask(t))
-	return nil
+	return t, s.renderTask(&t, event)
 }
 
-func (s *step) destinations(a *definition.Activity) (assignees, excluded []string, err error) {
-	for _, d := range a.Destinations {
-		applies, err := s.holds(nil, d.When)
-		if applies {
-			assignees, err = s.addPrincipals(assignees, d.To, false)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
+// offer makes the task of a seat.
+func (s *step) offer(b *Branch, model Task, seat Seat) {
+	t := &model
+	t.ID, t.Assignees, t.Excluded, t.Data, t.ExtraWeight = s.NewID(), seat.To, b.Round.Excluded, seat.Data, seat.Weight-1
+	if b.Round.Slots > 1 {
+		t.Person = seat.person()
 	}
-	for _, template := range a.Exclude {
-		if excluded, err = s.addPrincipals(excluded, template, true); err != nil {
-			return nil, nil, err
-		}
-	}
-	if len(assignees) == 0 {
-		return nil, nil, errors.New("the destinations come to nobody")
-	}
-	if !slices.ContainsFunc(directory.Offers(assignees, excluded), s.Directory.Anyone) {
-		return nil, nil, errors.New("the destinations come to nobody: their users are unknown, disabled or excluded")
-	}
-	return assignees, excluded, nil
+	s.cover(b, t)
+	t.Excluded = append(slices.Clip(t.Excluded), s.votersAmong(b, t)...)
+	b.Round.Live++
+	s.in.Tasks = append(s.in.Tasks, t)
+	s.emitTask(nil, t, TaskCreated, aboutTask(t))
 }
 
-func (s *step) addPrincipals(principals []string, template *rule.Template, mayBeEmpty bool) ([]string, error) {
-	if err := s.require(template.Reads); err != nil {
-		return nil, err
-	}
-	var v any
-	var err error
-	if x := template.Sole(); x != nil {
-		v, err = x.Eval(s.scope(nil))
-	} else {
-		v, err = template.Complete(s.scope(nil))
-	}
-	switch {
-	case err != nil || v == nil && mayBeEmpty:
-		return principals, err
-	case v == nil:
-		return nil, fmt.Errorf("the destination %s is empty", template.Source)
-	}
-	items, isList := v.([]any)
-	if !isList {
-		items = []any{v}
-	}
-	for _, item := range items {
-		text, _ := item.(string)
-		principal, err := directory.Principal(text)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", template.Source, err)
-		}
-		if !slices.Contains(principals, principal) {
-			principals = append(principals, principal)
-		}
-		if len(principals) > MaxPrincipals {
-			return nil, fmt.Errorf("%s comes to more than %d principals", template.Source, MaxPrincipals)
+// standIns returns who covers now for the users among some principals.
+func (s *step) standIns(principals, excluded []string) (standIns []string) {
+	for _, id := range principals {
+		for _, standIn := range s.Directory.StandIns(id, s.Now) {
+			if !s.Directory.User(id).HoldsAny(excluded) && !slices.Contains(principals, standIn) && !slices.Contains(standIns, standIn) {
+				standIns = append(standIns, standIn)
+			}
 		}
 	}
-	return principals, nil
+	return standIns
+}
+
+func (s *step) cover(b *Branch, t *Task) {
+	if t.Cover = s.standIns(t.ownHolders(), t.Excluded); t.Cover != nil && b.Round.Slots > 1 {
+		b.Round.Overlaps = true
+	}
+}
+
+// votersAmong returns those who have acted in the round, and could yet get the task.
+func (s *step) votersAmong(b *Branch, t *Task) (voters []string) {
+	principals := slices.Concat(t.Assignees, t.Cover)
+	for _, id := range b.Round.Voters {
+		if u := s.Directory.Describe(id); u.HoldsAny(principals) && !u.HoldsAny(t.Excluded) {
+			voters = append(voters, id)
+		}
+	}
+	return voters
+}
+
+// barVoters takes a task from those who have filled another slot.
+func (s *step) barVoters(b *Branch, t *Task) {
+	voters := s.votersAmong(b, t)
+	if voters == nil {
+		return
+	}
+	if slices.Contains(voters, t.Owner) {
+		t = new(*t)
+		t.letGo()
+		s.update(t, TaskReleased, aboutTask(t))
+		return
+	}
+	barred := *t
+	barred.Excluded = append(slices.Clip(t.Excluded), voters...)
+	s.in.Tasks[slices.Index(s.in.Tasks, t)] = &barred
+	e := s.emit(TaskRefreshed, about())
+	e.Task, e.Had = t.ID, slices.DeleteFunc(voters, func(id string) bool { return !s.Directory.Describe(id).HoldsAny(t.Holders()) })
+}
+
+// update replaces a task by its changed copy, and reports whose worklists that changes.
+func (s *step) update(t *Task, kind Kind, d details) {
+	i := slices.IndexFunc(s.in.Tasks, func(o *Task) bool { return o.ID == t.ID })
+	before := s.in.Tasks[i]
+	if before.Status != t.Status {
+		s.in.Flow.Timers = slices.DeleteFunc(s.in.Flow.Timers, func(timer Timer) bool { return timer.Task == t.ID })
+	}
+	if s.in.Tasks[i] = t; !t.Live() {
+		s.emitTask(before, t, kind, d)
+		return
+	}
+	b := s.branch(t.Branch)
+	s.cover(b, t)
+	voters := s.votersAmong(b, t)
+	s.emitTask(before, t, kind, d)
+	if voters != nil {
+		s.barVoters(b, t)
+	}
+}
+
+func (s *step) emitTask(before, t *Task, kind Kind, d details) {
+	e := s.emit(kind, d)
+	e.Task, e.Had, e.Has, e.Excluded = t.ID, before.Holders(), t.Holders(), t.Excluded
+}
+
+func (s *step) withdraw(t *Task, skipped bool) {
+	t = new(*t)
+	t.dropDraft()
+	t.Status, t.FinishedAt, t.Skipped = Withdrawn, s.Now, skipped
+	s.update(t, TaskWithdrawn, aboutTask(t))
+}
+
+// reassign gives a task to other principals.
+func (s *step) reassign(b *Branch, t *Task, to []string, d details) {
+	t = new(*t)
+	t.letGo()
+	for _, former := range t.Assignees {
+		if !slices.Contains(t.Former, former) && !slices.Contains(to, former) {
+			t.Former = append(slices.Clip(t.Former), former)
+		}
+	}
+	if !slices.Contains(to, t.Person) && b.Round.Slots > 1 {
+		t.Person = Seat{To: to}.person()
+	}
+	t.Assignees, b.Round.Overlaps = to, b.Round.Slots > 1
+	s.update(t, TaskReassigned, d)
 }
 
 // renderTask fills in the task's instructions and form URLs from today's data.
 func (s *step) renderTask(t *Task, event *definition.ClientEvent) (err error) {
 	for _, template := range event.Shown() {
-		if err := s.require(template.Reads); err != nil {
-			return err
-		}
+		s.require(template.Reads)
 	}
 	if event.Instructions != nil {
 		if t.Instructions, err = event.Instructions.Text(s.scope(nil)); err != nil {
@@ -124,31 +179,30 @@ func (s *step) renderTask(t *Task, event *definition.ClientEvent) (err error) {
 	return nil
 }
 
-// refreshTasks brings the open tasks up to date after a change of data.
-func (s *step) refreshTasks() error {
-	for _, t := range s.in.Tasks {
-		if t.Live() {
-			fresh := *t
-			if err := s.renderTask(&fresh, s.version.ClientEvent(t.ClientEvent)); err != nil {
-				return err
-			}
-			s.putTask(&fresh, TaskRefreshed, about())
+// Refresh brings an instance up to date with the directory and the newest
+// rights: who stands in, who may keep a task, and whom the data gives a right.
+type Refresh struct{}
+
+func (Refresh) apply(s *step) error {
+	for _, t := range s.liveTasks(nil) {
+		fresh := *t
+		owner := s.Directory.Describe(t.Owner)
+		if t.Owner != "" && (owner.Disabled || !s.eligible(t, owner)) {
+			fresh.letGo()
+			s.update(&fresh, TaskReleased, aboutTask(t))
+		} else if !slices.Equal(t.Cover, s.standIns(t.ownHolders(), t.Excluded)) {
+			s.update(&fresh, TaskRefreshed, about())
 		}
 	}
 	return nil
 }
 
-// putTask adds or replaces a task, and reports whose worklists that changes.
-func (s *step) putTask(t *Task, kind Kind, d details) {
-	before := s.in.Task(t.ID)
-	if before == nil {
-		s.in.Tasks = append(s.in.Tasks, t)
-	} else {
-		s.in.Tasks[slices.Index(s.in.Tasks, before)] = t
-	}
-	e := s.emit(kind, d)
-	e.Task, e.Had, e.Has, e.Excluded = t.ID, before.Holders(), t.Holders(), t.Excluded
+// eligible reports whether u is among those who may do a task, or stands in for one.
+func (s *step) eligible(t *Task, u *directory.User) bool {
+	return !u.HoldsAny(t.Excluded) && (u.HoldsAny(t.Assignees) || u.HoldsAny(s.standIns(append(slices.Clip(t.Assignees), t.Owner), t.Excluded)))
 }
+
+func (s *step) serial(id ident.ID) string { return ident.Ref{Instance: s.in.ID, Task: id}.String() }
 
 func aboutTask(t *Task, pairs ...string) details {
 	return about(append([]string{"activity", t.Activity, "clientEvent", t.ClientEvent}, pairs...)...)

@@ -21,6 +21,8 @@ const (
 	FinishedAt Property = "_finishedAt"
 	Revision   Property = "_revision"
 	Errors     Property = "_errors"
+	// Flow is a machine.Flow.
+	Flow Property = "_flow"
 )
 
 // The properties of a task.
@@ -37,6 +39,8 @@ const (
 	CreatedAt    Property = "_createdAt"
 	DueAt        Property = "_dueAt"
 	Priority     Property = "_priority"
+	// Routing is a machine.Routing.
+	Routing Property = "_routing"
 )
 
 const activityPrefix = "."

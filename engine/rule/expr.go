@@ -38,6 +38,8 @@ type Expr struct {
 	Source string
 	// Reads lists the fields of `data` that it uses.
 	Reads []string
+	// Names lists the names of the Env that it uses.
+	Names []string
 
 	program    cel.Program
 	result     *types.Type
@@ -73,7 +75,7 @@ func (e *Env) Compile(source string) (*Expr, []*Error) {
 	if len(r.faults) > 0 {
 		return nil, r.faults
 	}
-	x.Reads = r.reads
+	x.Reads, x.Names = r.reads, r.names
 	if x.program, err = runEnv().PlanProgram(runnable); err != nil {
 		return nil, []*Error{{Message: err.Error()}}
 	}
@@ -124,6 +126,9 @@ func (x *Expr) Fits(t value.Type) error {
 	}
 	return nil
 }
+
+// GivesDuration reports whether the result is a duration, which Eval gives as text such as "90s".
+func (x *Expr) GivesDuration() bool { return x.result.Kind() == types.DurationKind }
 
 func (x *Expr) fits(got *types.Type, t value.Type) bool {
 	switch kind := got.Kind(); {

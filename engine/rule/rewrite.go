@@ -46,8 +46,8 @@ type rewriter struct {
 	// items holds the declared type of each loop variable, or nil.
 	items map[string]*value.Type
 
-	reads  []string
-	faults []*Error
+	reads, names []string
+	faults       []*Error
 }
 
 func newRewriter(env *Env, source string, parsed, checked *ast.AST) *rewriter {
@@ -164,6 +164,7 @@ func (r *rewriter) literal(e ast.Expr) ast.Expr {
 }
 
 func (r *rewriter) ident(e ast.Expr) ast.Expr {
+	r.names = append(r.names, e.AsIdent())
 	if r.isData(e) {
 		for _, f := range r.env.names.Field("data").Fields {
 			r.read(f.Name)
@@ -182,6 +183,7 @@ func (r *rewriter) selection(e ast.Expr) ast.Expr {
 	operand := s.Operand()
 	if r.isData(operand) && operand.Kind() == ast.IdentKind {
 		r.read(s.FieldName())
+		r.names = append(r.names, "data")
 	} else {
 		operand = r.rewrite(operand, false)
 	}

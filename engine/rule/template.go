@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -112,7 +113,7 @@ func (t *Template) Complete(scope Scope) (string, error) {
 func (t *Template) URL(scope Scope) (string, error) {
 	if t.Sole() == nil {
 		return t.fill(scope, func(_ *Expr, v any) (string, error) {
-			return strings.ReplaceAll(url.QueryEscape(value.Text(v)), "+", "%20"), nil
+			return escape(v), nil
 		})
 	}
 	text, err := t.Text(scope)
@@ -123,6 +124,46 @@ func (t *Template) URL(scope Scope) (string, error) {
 		return "", errors.New(t.Source + " is not an http or https address")
 	}
 	return text, nil
+}
+
+func escape(v any) string {
+	text := value.Text(v)
+	if strings.Trim(text, ".") == "" { // which would climb a path
+		return strings.ReplaceAll(text, ".", "%2E")
+	}
+	return strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
+}
+
+// Prefix returns the text before the first expression.
+func (t *Template) Prefix() string { return t.texts[0] }
+
+// Address fills in the address of a request. Values are percent-encoded, but
+// for one that begins it, and for trusted ones within its host. fixed reports
+// that only the text and the trusted names have chosen the host.
+func (t *Template) Address(scope Scope, trusted ...string) (address string, fixed bool, err error) {
+	address, fixed = t.texts[0], true
+	for i, x := range t.exprs {
+		v, err := x.Eval(scope)
+		if err == nil && v == nil {
+			err = fmt.Errorf("%s is empty", x.Source)
+		}
+		if err != nil {
+			return "", false, err
+		}
+		text, inHost := escape(v), !PastHost(address)
+		trust := !slices.ContainsFunc(x.Names, func(name string) bool { return !slices.Contains(trusted, name) })
+		if address == "" || inHost && trust {
+			text = value.Text(v)
+		}
+		address, fixed = address+text+t.texts[i+1], fixed && (trust || !inHost)
+	}
+	return address, fixed, nil
+}
+
+// PastHost reports whether nothing that is added to an address can change its host.
+func PastHost(address string) bool {
+	_, rest, _ := strings.Cut(address, "://")
+	return strings.ContainsAny(rest, "/?#")
 }
 
 func (t *Template) fill(scope Scope, show func(*Expr, any) (string, error)) (string, error) {

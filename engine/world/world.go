@@ -15,6 +15,7 @@ type World struct {
 	// Generation is the last Epoch at which Catalog changed.
 	Generation int64
 	Catalog    definition.Catalog
+	Shared     *definition.Shared
 	Directory  *directory.Directory
 	// Revoked holds the keys that were revoked since this node started.
 	Revoked map[int64]bool

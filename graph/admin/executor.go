@@ -14,6 +14,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/graph/apierror"
 	"github.com/routeslip/routeslip/graph/exec"
 	"github.com/routeslip/routeslip/graph/transport"
@@ -26,8 +27,9 @@ type Deployer interface {
 }
 
 // NewExecutor returns the executor of the API, which serves only administrators.
-func NewExecutor(db *store.Store, deployer Deployer) graphql.GraphExecutor {
-	generated := executor.New(NewExecutableSchema(Config{Resolvers: resolver{db, deployer}}))
+// caught may be nil.
+func NewExecutor(db *store.Store, deployer Deployer, caught *outbound.Catcher) graphql.GraphExecutor {
+	generated := executor.New(NewExecutableSchema(Config{Resolvers: resolver{db, deployer, caught}}))
 	generated.Use(extension.Introspection{})
 	generated.SetErrorPresenter(present)
 	generated.SetRecoverFunc(func(_ context.Context, cause any) error { return fmt.Errorf("panic: %v", cause) })

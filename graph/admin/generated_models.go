@@ -43,10 +43,21 @@ type Key struct {
 	RevokedAt *time.Time `json:"revokedAt,omitempty"`
 }
 
+type Mail struct {
+	To      []string `json:"to"`
+	Subject string   `json:"subject"`
+	Body    string   `json:"body"`
+}
+
 type NewKey struct {
 	Key *Key `json:"key"`
 	// The key itself. It is not stored, and cannot be shown again.
 	Token string `json:"token"`
+}
+
+type Setting struct {
+	Name  string `json:"name"`
+	Value any    `json:"value"`
 }
 
 type User struct {

@@ -11,6 +11,7 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/graph/apierror"
@@ -21,6 +22,7 @@ import (
 type resolver struct {
 	db       *store.Store
 	deployer Deployer
+	caught   *outbound.Catcher
 }
 
 func (r resolver) Query() QueryResolver       { return r }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/graph"
+	"github.com/routeslip/routeslip/store"
 	"github.com/routeslip/routeslip/store/privatepg"
 )
 
@@ -106,9 +107,16 @@ func Start(t testing.TB, documents ...string) *Node {
 // Join runs a node on an existing database.
 func Join(t testing.TB, database string) *Node {
 	t.Helper()
+	return JoinWith(t, database, store.Outside{})
+}
+
+// JoinWith is Join for a node that reaches other systems.
+func JoinWith(t testing.TB, database string, outside store.Outside) *Node {
+	t.Helper()
 	n := &Node{Database: database, t: t}
+	options := graph.Options{Outside: outside, OnRead: n.onRead}
 	var err error
-	n.Server, err = graph.Open(t.Context(), database, n.onRead)
+	n.Server, err = graph.Open(t.Context(), database, options)
 	require.NoError(t, err)
 	server := httptest.NewServer(n.Handler())
 	n.URL = server.URL

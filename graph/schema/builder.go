@@ -69,6 +69,7 @@ func Build(catalog definition.Catalog, newest func() *Schema) (*Schema, error) {
 		},
 	}
 	maps.Copy(b.resolvers, definitionResolvers)
+	maps.Copy(b.resolvers, routingResolvers)
 	b.sdl.WriteString(base)
 	b.generic()
 	for _, process := range catalog.Sorted() {

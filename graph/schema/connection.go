@@ -68,7 +68,7 @@ var pageInfoResolvers = exec.Resolvers{
 }
 
 func window(args exec.Args) (query.Window, error) {
-	w := query.Window{Size: query.DefaultPageSize, After: exec.Arg[string](args, "after"), Before: exec.Arg[string](args, "before")}
+	w := query.Window{Size: query.DefaultPageSize, After: word(args, "after"), Before: word(args, "before")}
 	name := "first"
 	if args["first"] != nil && args["last"] != nil {
 		return w, fault.Input("last", "cannot be given with first")

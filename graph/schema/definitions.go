@@ -3,6 +3,7 @@ package schema
 import (
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/graph/exec"
 )
@@ -31,22 +32,25 @@ var definitionResolvers = map[string]exec.Resolvers{
 		"activities":  exec.Get(func(v *definition.Version) []any { return same(v.Activities) }),
 	},
 	"RouteslipField": {
-		"name":        text(func(f *definition.Field) string { return f.Name }),
-		"label":       text(func(f *definition.Field) string { return f.Label }),
-		"description": text(func(f *definition.Field) string { return f.Description }),
-		"type":        text(func(f *definition.Field) string { return string(f.Kind) }),
-		"list":        exec.Get(func(f *definition.Field) bool { return f.List }),
-		"required":    exec.Get(func(f *definition.Field) bool { return f.Required }),
-		"input":       exec.Get(func(f *definition.Field) bool { return f.Input }),
-		"indexed":     exec.Get(func(f *definition.Field) bool { return f.Indexed }),
-		"onDemand":    exec.Get(func(f *definition.Field) bool { return f.OnDemand }),
-		"visible":     allows((*definition.Field).Shows),
-		"min":         text(func(f *definition.Field) string { return value.Text(f.Min) }),
-		"max":         text(func(f *definition.Field) string { return value.Text(f.Max) }),
-		"values":      exec.Get(func(f *definition.Field) []string { return f.Values }),
-		"default":     exec.Write(defaultValue),
-		"pattern":     text(pattern),
-		"fields":      exec.Get(nestedFields),
+		"name":         text(func(f *definition.Field) string { return f.Name }),
+		"label":        text(func(f *definition.Field) string { return f.Label }),
+		"description":  text(func(f *definition.Field) string { return f.Description }),
+		"type":         text(func(f *definition.Field) string { return string(f.Kind) }),
+		"list":         exec.Get(func(f *definition.Field) bool { return f.List }),
+		"required":     exec.Get(func(f *definition.Field) bool { return f.Required }),
+		"input":        exec.Get(func(f *definition.Field) bool { return f.Input }),
+		"indexed":      exec.Get(func(f *definition.Field) bool { return f.Indexed }),
+		"onDemand":     exec.Get(func(f *definition.Field) bool { return f.OnDemand }),
+		"visible":      allows((*definition.Field).Shows),
+		"min":          text(func(f *definition.Field) string { return value.Text(f.Min) }),
+		"max":          text(func(f *definition.Field) string { return value.Text(f.Max) }),
+		"values":       exec.Get(func(f *definition.Field) []string { return f.Values }),
+		"default":      exec.Write(defaultValue),
+		"computed":     text(func(f *definition.Field) string { return sourceOf(f.Computed) }),
+		"requiredWhen": text(func(f *definition.Field) string { return sourceOf(f.RequiredWhen) }),
+		"hiddenWhen":   text(func(f *definition.Field) string { return sourceOf(f.HiddenWhen) }),
+		"pattern":      text(pattern),
+		"fields":       exec.Get(nestedFields),
 	},
 	"RouteslipActivity": {
 		"name":         text(func(a *definition.Activity) string { return a.Name }),
@@ -89,4 +93,11 @@ func nestedFields(f *definition.Field) any {
 	return exec.List(f.Fields, func(sub *value.Field) *definition.Field {
 		return &definition.Field{Field: *sub, Input: f.Input, VisibleTo: f.VisibleTo}
 	})
+}
+
+func sourceOf(x *rule.Expr) string {
+	if x == nil {
+		return ""
+	}
+	return x.Source
 }

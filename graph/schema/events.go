@@ -6,6 +6,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/graph/exec"
@@ -25,9 +26,7 @@ func (b *builder) eventFields(instanceType, taskType string) []field {
 		{name: "cursor", typ: "String!", resolver: text(func(e event) string { return e.Cursor.String() })},
 		{name: "kind", typ: "EventKind!", resolver: text(func(e event) string { return string(e.Kind) })},
 		{name: "at", typ: "DateTime!", resolver: moment(func(e event) time.Time { return e.At })},
-		{name: "actor", typ: "User", doc: "Whose command led to it.", resolver: exec.Resolve(func(c *exec.Call, parent any) (any, error) {
-			return user(c, parent.(event).Actor), nil
-		})},
+		{name: "actor", typ: "User", doc: "Whose command led to it.", resolver: userAt(func(e event) string { return e.Actor })},
 		{name: "instance", typ: instanceType, doc: "The instance as it is now.", resolver: exec.Resolve(func(c *exec.Call, parent any) (any, error) {
 			return later(caller(c).Instance(c.Context, parent.(event).Instance, exec.Derive(c.Field, wants)), asInstance), nil
 		})},
@@ -59,18 +58,13 @@ func changeResolvers(catalog definition.Catalog) exec.Resolvers {
 	return exec.Resolvers{
 		"cursor": text(func(c change) string { return c.Cursor.String() }),
 		"change": text(func(c change) string { return string(c.kind) }),
-		"taskId": write(func(dst []byte, c change) []byte {
-			if c.Task == 0 {
-				return dst
-			}
-			return appendID(dst, c.Ref)
-		}),
-		"task": taskOfEvent(catalog, func(parent any) *bus.Entry { return parent.(change).Entry }),
+		"taskId": optionalID(func(c change) ident.Ref { return c.Ref }),
+		"task":   taskOfEvent(catalog, func(parent any) *bus.Entry { return parent.(change).Entry }),
 	}
 }
 
 func interest(args exec.Args) bus.Interest {
-	return bus.Interest{Kinds: words[machine.Kind](args, "kinds"), Process: exec.Arg[string](args, "process")}
+	return bus.Interest{Kinds: words[machine.Kind](args, "kinds"), Process: word(args, "process")}
 }
 
 func eventList(c *exec.Call) (list store.EventList, w query.Window, err error) {

@@ -11,6 +11,12 @@ import (
 	"github.com/routeslip/routeslip/store"
 )
 
+const (
+	untypedInstance = "RouteslipInstance"
+	untypedTask     = "RouteslipTask"
+	untypedEvent    = "RouteslipEvent"
+)
+
 // generic defines what is there whatever is deployed.
 func (b *builder) generic() {
 	for _, kind := range []value.Kind{smartobjects.ID, value.String, value.Int, value.Long, value.Decimal, value.Float, value.Boolean, value.Date, value.DateTime} {
@@ -23,16 +29,23 @@ func (b *builder) generic() {
 	b.define("interface", "Task", "", "One worklist item.", taskFields("Instance"))
 	b.define("interface", "Event", "", "Something that happened.", b.eventFields("Instance", "Task"))
 	b.connection("Event", false)
-	instanceArgs, instances := b.listTypes(smartobjects.Object{}, "Instance", "", nil)
-	taskArgs, tasks := b.listTypes(smartobjects.Object{Tasks: true}, "Task", "Instance", nil)
+	b.filterTypes(smartobjects.Object{}, "Instance", "", nil)
+	b.filterTypes(smartobjects.Object{Tasks: true}, "Task", "Instance", nil)
+	b.connection("Instance", false)
+	b.connection("Task", true)
+	const untyped = "Of a process that has its typed objects switched off."
+	b.define("type", untypedInstance, "Instance & Node", untyped, b.instanceFields(nil))
+	b.define("type", untypedTask, "Task & Node", untyped, taskFields("Instance"))
+	b.define("type", untypedEvent, "Event", untyped, b.eventFields("Instance", "Task"))
 
 	for _, f := range []field{
 		{name: "me", typ: "User!", resolver: exec.Resolve(func(c *exec.Call, _ any) (any, error) { return caller(c).User(), nil })},
 		{name: "node", args: "id: ID!", typ: "Node", resolver: b.node()},
 		{name: "instance", args: "id: ID!", typ: "Instance", resolver: b.instance(nil)},
-		{name: "instances", args: instanceArgs, typ: instances, doc: "The instances that the caller may view, by default newest first.", resolver: b.list(nil, instanceShapes)},
+		b.listField("instances", "Instance", "The instances that the caller may view, by default newest first.", nil, smartobjects.Instances),
 		{name: "task", args: "id: ID, serialNumber: String", typ: "Task", resolver: b.task()},
-		{name: "worklist", args: taskArgs, typ: tasks, doc: "The caller's open tasks, by default newest first.", resolver: b.list(nil, taskShapes)},
+		b.listField("worklist", "Task", "The caller's open tasks, by default newest first.", nil, smartobjects.Worklist),
+		b.listField("tasks", "Task", "Every task that the caller may view, whoever has it, open or not.", nil, smartobjects.Tasks),
 		{name: "processes", typ: "[RouteslipProcess!]!", resolver: exec.Resolve(processes)},
 		{name: "events", args: "kinds: [EventKind!], process: String, " + pagingArgs, typ: "EventConnection!", doc: "The events that the caller may see, oldest first.", resolver: exec.Resolve(events)},
 	} {
@@ -49,7 +62,7 @@ func (b *builder) generic() {
 func (b *builder) instance(process *definition.Lineage) exec.Resolve {
 	wants := b.wants(process, instanceShapes)
 	return func(c *exec.Call, _ any) (any, error) {
-		ref := ident.ParseRef(exec.Arg[string](c.Args(), "id"))
+		ref := ident.ParseRef(word(c.Args(), "id"))
 		if ref.Instance == 0 || ref.Task != 0 {
 			return nil, nil
 		}
@@ -69,7 +82,7 @@ func (b *builder) task() exec.Resolve {
 		if (args["id"] == nil) == (args["serialNumber"] == nil) {
 			return nil, fault.Input("id", "give either id or serialNumber")
 		}
-		ref := ident.ParseRef(exec.Arg[string](args, "id") + exec.Arg[string](args, "serialNumber"))
+		ref := ident.ParseRef(word(args, "id") + word(args, "serialNumber"))
 		return later(caller(c).Task(c.Context, ref, exec.Derive(c.Field, wants)), asTask), nil
 	}
 }
@@ -80,7 +93,7 @@ func (b *builder) node() exec.Resolve {
 		return &[2]smartobjects.Wants{ofInstance(shape), ofTask(shape)}
 	}
 	return func(c *exec.Call, _ any) (any, error) {
-		ref, wants := ident.ParseRef(exec.Arg[string](c.Args(), "id")), exec.Derive(c.Field, both)
+		ref, wants := ident.ParseRef(word(c.Args(), "id")), exec.Derive(c.Field, both)
 		if ref.Task != 0 {
 			return later(caller(c).Task(c.Context, ref, wants[1]), asTask), nil
 		}

@@ -44,29 +44,34 @@ func typeOf(p smartobjects.Property, datafields map[string]valueType) valueType 
 	return valueType{output: name, filter: name + "Filter"}
 }
 
-// listTypes defines the filter, order and connection of an object, and returns
-// the arguments and the type of its list. A task's instance has the type instanceType.
-func (b *builder) listTypes(object smartobjects.Object, name, instanceType string, datafields map[string]valueType) (args, typ string) {
+// filterTypes defines the filter and order of an object. Those of a task's
+// instance are named after instanceType.
+func (b *builder) filterTypes(object smartobjects.Object, name, instanceType string, datafields map[string]valueType) {
 	var filter, order []field
 	for _, p := range object.Properties() {
 		filter = append(filter, field{name: p.Name, typ: typeOf(p, datafields).filter})
 		order = append(order, field{name: p.Name, typ: "OrderDirection"})
 	}
-	args = "where: " + name + "Filter, orderBy: [" + name + "Order!], "
 	if object.Tasks {
 		filter = append(filter, field{name: smartobjects.InstanceLink, typ: instanceType + "Filter"})
 		order = append(order, field{name: smartobjects.InstanceLink, typ: instanceType + "Order"})
-		args += "platform: String, "
 	}
 	b.define("input", name+"Filter", "", "", append(filter,
 		field{name: "_and", typ: "[" + name + "Filter!]"}, field{name: "_or", typ: "[" + name + "Filter!]"}, field{name: "_not", typ: name + "Filter"}))
 	b.define("input", name+"Order", "", "One field and its direction.", order)
-	b.connection(name, object.Tasks)
-	return args + pagingArgs, name + "Connection!"
 }
 
-// list resolves a list of instances, or a worklist.
-func (b *builder) list(process *definition.Lineage, on shapes) exec.Resolve {
+// listField is a root field that lists nodes of a type.
+func (b *builder) listField(name, node, doc string, process *definition.Lineage, of smartobjects.Sort) field {
+	own := map[smartobjects.Sort]string{smartobjects.Worklist: "platform: String, ", smartobjects.Tasks: "assignee: String, "}[of]
+	return field{
+		name: name, args: "where: " + node + "Filter, orderBy: [" + node + "Order!], " + own + pagingArgs,
+		typ: node + "Connection!", doc: doc, resolver: b.list(process, of),
+	}
+}
+
+func (b *builder) list(process *definition.Lineage, of smartobjects.Sort) exec.Resolve {
+	on := shapes(of != smartobjects.Instances)
 	wants := b.wants(process, on)
 	// parts finds which parts of a page the selection needs.
 	parts := func(shape exec.Shape) *store.List {
@@ -82,7 +87,7 @@ func (b *builder) list(process *definition.Lineage, on shapes) exec.Resolve {
 	return func(c *exec.Call, _ any) (_ any, err error) {
 		args := c.Args()
 		listing := smartobjects.Listing{
-			List: *exec.Derive(c.Field, parts), Worklist: on == taskShapes, Platform: exec.Arg[string](args, "platform"),
+			List: *exec.Derive(c.Field, parts), Of: of, Platform: word(args, "platform"), Assignee: word(args, "assignee"),
 			Where: exec.Arg[map[string]any](args, "where"), OrderBy: exec.Arg[[]any](args, "orderBy"),
 		}
 		if listing.Window, err = window(args); err != nil {

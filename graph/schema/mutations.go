@@ -10,20 +10,6 @@ import (
 
 const actionArgs = "comment: String, revision: Int, idempotencyKey: String"
 
-var genericMutations = []field{
-	{name: "instanceStart", args: "process: String!, data: JSON, idempotencyKey: String", typ: "Instance!", resolver: start("", "data")},
-	{name: "instanceCancel", args: "id: ID!, comment: String", typ: "Instance!", resolver: exec.Resolve(cancel), doc: "Ends an instance and withdraws its tasks."},
-	{name: "taskAct", args: "id: ID!, action: String!, data: JSON, " + actionArgs, typ: "Task!", resolver: act("", machine.Act{}, "data")},
-	{
-		name: "taskOpen", args: "id: ID!", typ: "Task!", doc: "Takes a shared task off the other assignees' worklists.",
-		resolver: onTask(func(id ident.ID) machine.Command { return machine.OpenTask{Task: id} }),
-	},
-	{
-		name: "taskRelease", args: "id: ID!", typ: "Task!", doc: "Gives an opened task back to all its assignees.",
-		resolver: onTask(func(id ident.ID) machine.Command { return machine.ReleaseTask{Task: id} }),
-	},
-}
-
 // values returns the datafields in an argument.
 func values(args exec.Args, name string) (map[string]any, error) {
 	data, isObject := args[name].(map[string]any)
@@ -59,7 +45,7 @@ func start(process, dataArgument string) exec.Resolve {
 		if err != nil {
 			return nil, err
 		}
-		return written[instance](caller(c).Start(c.Context, process+exec.Arg[string](args, "process"), data, exec.Arg[string](args, "idempotencyKey")))
+		return written[instance](caller(c).Start(c.Context, process+word(args, "process"), data, word(args, "idempotencyKey")))
 	}
 }
 
@@ -67,13 +53,8 @@ func update(process string) exec.Resolve {
 	return func(c *exec.Call, _ any) (any, error) {
 		args := c.Args()
 		command := machine.Update{Data: exec.Arg[map[string]any](args, "input"), Revision: revision(args)}
-		return written[instance](caller(c).OnInstance(c.Context, process, exec.Arg[string](args, "id"), command))
+		return written[instance](caller(c).OnInstance(c.Context, process, word(args, "id"), command))
 	}
-}
-
-func cancel(c *exec.Call, _ any) (any, error) {
-	args := c.Args()
-	return written[instance](caller(c).OnInstance(c.Context, "", exec.Arg[string](args, "id"), machine.Cancel{Comment: exec.Arg[string](args, "comment")}))
 }
 
 // act resolves an action. The arguments give what the fixed command leaves empty.
@@ -83,18 +64,12 @@ func act(process string, fixed machine.Act, dataArgument string) exec.Resolve {
 		if command.Data, err = values(args, dataArgument); err != nil {
 			return nil, err
 		}
-		command.Action += exec.Arg[string](args, "action")
-		command.Comment, command.Revision = exec.Arg[string](args, "comment"), revision(args)
-		return written[task](caller(c).OnTask(c.Context, process, exec.Arg[string](args, "id"), exec.Arg[string](args, "idempotencyKey"),
+		command.Action += word(args, "action")
+		command.Comment, command.Revision = word(args, "comment"), revision(args)
+		return written[task](caller(c).OnTask(c.Context, process, word(args, "id"), word(args, "idempotencyKey"),
 			func(id ident.ID) machine.Command {
 				command.Task = id
 				return command
 			}))
-	}
-}
-
-func onTask(command func(ident.ID) machine.Command) exec.Resolve {
-	return func(c *exec.Call, _ any) (any, error) {
-		return written[task](caller(c).OnTask(c.Context, "", exec.Arg[string](c.Args(), "id"), "", command))
 	}
 }

@@ -13,12 +13,8 @@ const reservedPrefix = "Routeslip"
 
 // reserved are the other names that the API keeps for itself beyond those that it has.
 const reserved = `Int Float String Boolean ID Query Mutation Subscription
-	SlipEntry Wait File Upload ActivityReport ActivityReportRow TaskResult
-	Query.tasks Query.activityReport
-	Mutation.tasksAct Mutation.taskSave Mutation.taskRedirect Mutation.taskDelegate Mutation.taskSleep Mutation.taskWake
-	Mutation.taskSetDue Mutation.taskSendBack Mutation.taskAddApprover Mutation.tasksTake Mutation.outOfOfficeSet
-	Mutation.instanceRecall Mutation.instanceSuspend Mutation.instanceResume Mutation.instanceRetry Mutation.instanceGoTo
-	Mutation.instanceMigrate Mutation.instanceErase Mutation.serverEventFinish Mutation.eventRaise`
+	File Upload ActivityReport ActivityReportRow
+	Query.activityReport Mutation.instanceMigrate Mutation.instanceErase Mutation.eventRaise`
 
 // The types of a process are its name with one of these.
 var processSuffixes = strings.Fields(`Task Event Filter Order Connection Edge TaskFilter TaskOrder TaskConnection TaskEdge

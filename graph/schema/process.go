@@ -14,9 +14,11 @@ import (
 type processTypes struct {
 	*definition.Lineage
 	// root begins the names of its queries, mutations and subscriptions.
-	root       string
-	datafields map[string]valueType
-	outputs    []field
+	root string
+	// instanceType and taskType are its own, or the generic ones if it has those switched off.
+	instanceType, taskType string
+	datafields             map[string]valueType
+	outputs                []field
 }
 
 func (b *builder) process(l *definition.Lineage) {
@@ -32,29 +34,53 @@ func (b *builder) process(l *definition.Lineage) {
 		p.outputs = append(p.outputs, datafield(nil, f, p.datafields[f.Name]))
 	}
 	b.from = from
-	b.define("type", l.Name, "Instance & Node", l.Newest.Description, slices.Concat(b.instanceFields(l), p.outputs))
-	b.define("interface", l.Name+"Task", "Task & Node", "", slices.Concat(taskFields(l.Name), p.outputs))
-	b.define("type", l.Name+"Event", "Event", "", b.eventFields(l.Name, l.Name+"Task"))
-	b.types[typeKey{process: l.Name}], b.types[typeKey{l.Name, eventSort}] = l.Name, l.Name+"Event"
-	b.queries(p)
-	b.instanceMutations(p)
-	b.root("Subscription", field{
-		name: p.root + "Events", args: "after: String, kinds: [EventKind!], where: " + l.Name + "Filter", typ: l.Name + "Event!",
-		doc: "where is tried on the instance as it is when the event is sent.", resolver: subscription(bus.Interest{Process: l.Name}),
-	})
+	objects := l.Newest.Objects
+	p.instanceType, p.taskType = "Instance", "Task"
+	b.types[typeKey{process: l.Name}], b.types[typeKey{l.Name, eventSort}] = untypedInstance, untypedEvent
 	for _, step := range l.Steps {
-		b.step(p, step)
+		b.types[typeKey{l.Name, step.Name}] = untypedTask
+	}
+	if objects.ClientEvents {
+		p.taskType = l.Name + "Task"
+	}
+	if objects != (definition.Objects{}) {
+		b.filterTypes(smartobjects.Object{Process: l}, l.Name, "", p.datafields)
+	}
+	if objects.Process {
+		p.instanceType = l.Name
+		b.instances(p)
+	}
+	if objects.Reporting {
+		b.report(p)
+	}
+	if objects.ClientEvents {
+		b.tasks(p)
 	}
 }
 
-func (b *builder) queries(p *processTypes) {
+func (b *builder) instances(p *processTypes) {
+	b.define("type", p.Name, "Instance & Node", p.Newest.Description, slices.Concat(b.instanceFields(p.Lineage), p.outputs))
+	b.define("type", p.Name+"Event", "Event", "", b.eventFields(p.Name, p.taskType))
+	b.types[typeKey{process: p.Name}], b.types[typeKey{p.Name, eventSort}] = p.Name, p.Name+"Event"
+	b.connection(p.Name, false)
 	b.root("Query", field{name: p.root, args: "id: ID!", typ: p.Name, resolver: b.instance(p.Lineage)})
-	args, typ := b.listTypes(smartobjects.Object{Process: p.Lineage}, p.Name, "", p.datafields)
-	b.root("Query", field{name: p.root + "List", args: args, typ: typ, resolver: b.list(p.Lineage, instanceShapes)})
-	args, typ = b.listTypes(smartobjects.Object{Process: p.Lineage, Tasks: true}, p.Name+"Task", p.Name, p.datafields)
-	b.root("Query", field{name: p.root + "Worklist", args: args, typ: typ, resolver: b.list(p.Lineage, taskShapes)})
-	b.claim("Query."+p.root+"Tasks", b.from) // reserved, like Query.tasks
-	b.report(p)
+	b.root("Query", b.listField(p.root+"List", p.Name, "", p.Lineage, smartobjects.Instances))
+	b.instanceMutations(p)
+	b.root("Subscription", field{
+		name: p.root + "Events", args: "after: String, kinds: [EventKind!], where: " + p.Name + "Filter", typ: p.Name + "Event!",
+		doc: "where is tried on the instance as it is when the event is sent.", resolver: subscription(bus.Interest{Process: p.Name}),
+	})
+}
+
+func (b *builder) tasks(p *processTypes) {
+	b.define("interface", p.taskType, "Task & Node", "", slices.Concat(taskFields(p.instanceType), p.outputs))
+	b.filterTypes(smartobjects.Object{Process: p.Lineage, Tasks: true}, p.taskType, p.Name, p.datafields)
+	b.connection(p.taskType, true)
+	b.root("Query", b.listField(p.root+"Worklist", p.taskType, "", p.Lineage, smartobjects.Worklist))
+	b.root("Query", b.listField(p.root+"Tasks", p.taskType, "", p.Lineage, smartobjects.Tasks))
+	for _, step := range p.Steps {
+		b.step(p, step)
+	}
 }
 
 // input defines an input type and returns its argument, or "" if it has no fields.
@@ -69,7 +95,10 @@ func (b *builder) input(name, suffix string, fields []field) string {
 func (b *builder) instanceMutations(p *processTypes) {
 	var atStart, atUpdate []field
 	for _, f := range p.Data {
-		if atUpdate = append(atUpdate, inputField(f, p.datafields[f.Name], false)); f.Input && !f.Removed {
+		if f.Computed == nil {
+			atUpdate = append(atUpdate, inputField(f, p.datafields[f.Name], false))
+		}
+		if f.Input && !f.Removed {
 			atStart = append(atStart, inputField(f, p.datafields[f.Name], f.Required && f.Initial == nil))
 		}
 	}
@@ -85,7 +114,7 @@ func (b *builder) instanceMutations(p *processTypes) {
 
 func (b *builder) step(p *processTypes, step *definition.Step) {
 	name := p.Name + upperFirst(step.Name)
-	outputs := slices.Concat(taskFields(p.Name), p.outputs)
+	outputs := slices.Concat(taskFields(p.instanceType), p.outputs)
 	var inputs []field
 	for _, edited := range step.AllEdit {
 		inputs = append(inputs, inputField(p.Property(edited), p.datafields[edited], false))

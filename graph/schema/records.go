@@ -83,6 +83,8 @@ func (b *builder) instanceFields(process *definition.Lineage) []field {
 			}), nil
 		})},
 		{name: "_history", args: pagingArgs, typ: "EventConnection!", doc: "Oldest first.", resolver: exec.Resolve(history)},
+		{name: "_slip", typ: "[SlipEntry!]!", doc: "Who acted, who has it now, and who is to come if each takes their first action.", resolver: exec.Resolve(slip)},
+		{name: "_waits", typ: "[Wait!]!", resolver: exec.Resolve(waits)},
 		{name: "_errors", typ: "[InstanceError!]!", resolver: exec.Resolve(failures)},
 	}
 }
@@ -121,6 +123,7 @@ func taskFields(instanceType string) []field {
 		{name: "_createdAt", typ: "DateTime!", resolver: moment(func(t task) time.Time { return t.Task.Time() })},
 		{name: "_dueAt", typ: "DateTime", resolver: cell(query.DueAt)},
 		{name: "_priority", typ: "Int!", resolver: cell(query.Priority)},
+		{name: "_draft", typ: "JSON", doc: "The data and comment that the caller has saved.", resolver: exec.Resolve(draft)},
 		{name: "_instance", typ: instanceType + "!", resolver: exec.Get(func(t task) instance { return instance(t) })},
 	}
 }
@@ -142,7 +145,7 @@ func platformLabels(e *definition.ClientEvent) []string {
 }
 
 func formURL(dst []byte, c *exec.Call, parent any) []byte {
-	t, wanted := parent.(task), exec.Arg[string](c.Args(), "platform")
+	t, wanted := parent.(task), word(c.Args(), "platform")
 	var urls map[string]json.RawMessage
 	_ = json.Unmarshal(t.JSON(query.URLs), &urls) // a task with none has no cell
 	for _, p := range t.ClientEvent.Platforms {

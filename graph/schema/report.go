@@ -102,7 +102,7 @@ func reportOf(process string) exec.Resolve {
 		args := c.Args()
 		report, err := caller(c).Report(c.Context, smartobjects.Reporting{
 			Process: process, Where: exec.Arg[map[string]any](args, "where"), GroupBy: words[string](args, "groupBy"),
-			Totals: *exec.Derive(c.Field, totals), Zone: exec.Arg[string](args, "timezone"),
+			Totals: *exec.Derive(c.Field, totals), Zone: word(args, "timezone"),
 		})
 		if err != nil {
 			return nil, err

@@ -46,7 +46,12 @@ func texts[P any](get func(P) []string) exec.Write {
 }
 
 func moment[P any](get func(P) time.Time) exec.Write {
-	return write(func(dst []byte, parent P) []byte { return value.AppendTime(dst, get(parent)) })
+	return write(func(dst []byte, parent P) []byte {
+		if at := get(parent); !at.IsZero() {
+			return value.AppendTime(dst, at)
+		}
+		return dst
+	})
 }
 
 // later makes a resolver's value from a load.
@@ -76,13 +81,17 @@ func unquote(cell []byte) (s string) {
 }
 
 var userResolvers = exec.Resolvers{
-	"id":     text(func(u *directory.User) string { return u.ID }),
-	"name":   text((*directory.User).DisplayName),
-	"email":  text(func(u *directory.User) string { return u.Email }),
-	"title":  text(func(u *directory.User) string { return u.Title }),
-	"groups": texts(func(u *directory.User) []string { return u.Groups }),
-	"admin":  exec.Get(func(u *directory.User) bool { return u.Admin }),
-	"manager": exec.Resolve(func(c *exec.Call, parent any) (any, error) {
-		return user(c, parent.(*directory.User).Manager), nil
+	"id":      text(func(u *directory.User) string { return u.ID }),
+	"name":    text((*directory.User).DisplayName),
+	"email":   text(func(u *directory.User) string { return u.Email }),
+	"title":   text(func(u *directory.User) string { return u.Title }),
+	"groups":  texts(func(u *directory.User) []string { return u.Groups }),
+	"admin":   exec.Get(func(u *directory.User) bool { return u.Admin }),
+	"manager": userAt(func(u *directory.User) string { return u.Manager }),
+	"outOfOffice": exec.Get(func(u *directory.User) any {
+		if u.Absence == nil || u.Absence.Until.Before(time.Now()) {
+			return nil
+		}
+		return u.Absence
 	}),
 }

@@ -13,11 +13,11 @@ import (
 var (
 	instanceCells = map[string]query.Property{
 		"_folio": query.Folio, "_state": query.State, "_originator": query.Originator,
-		"_finishedAt": query.FinishedAt, "_revision": query.Revision, "_errors": query.Errors,
+		"_finishedAt": query.FinishedAt, "_revision": query.Revision, "_errors": query.Errors, "_waits": query.Flow,
 	}
 	taskCells = map[string]query.Property{
 		"_status": query.Status, "_owner": query.Owner, "_assignees": query.Assignees, "_instructions": query.Instructions,
-		"_url": query.URLs, "_dueAt": query.DueAt, "_priority": query.Priority,
+		"_url": query.URLs, "_dueAt": query.DueAt, "_priority": query.Priority, "_draft": query.Routing,
 	}
 )
 

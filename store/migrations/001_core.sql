@@ -35,11 +35,22 @@ create table deployment (
   changes text[] not null
 );
 
+-- Settings, calendars and code modules, as their files have them.
+create table shared (
+  kind    text not null check (kind in ('setting', 'calendar', 'module')),
+  project text not null, -- empty but for a module
+  name    text not null,
+  source  text not null,
+  value   text, -- what an administrator has made of a setting
+  primary key (kind, project, name)
+);
+
 create table account (
   id       text collate "C" primary key,
   profile  jsonb not null,
   disabled boolean not null,
   manual   boolean not null,
+  absence  jsonb,
   epoch    bigint not null
 );
 create index account_epoch on account (epoch);
@@ -71,6 +82,7 @@ create table instance (
   revision    bigint not null,
   finished_at timestamptz,
   version     integer not null,
+  wide        boolean not null, -- it has so many open tasks that a step reads only those it needs
   process     text collate "C" not null,
   state       text collate "C" not null,
   originator  text collate "C" not null,
@@ -98,6 +110,7 @@ create table task (
   finished_at  timestamptz,
   branch       integer not null,
   priority     integer not null,
+  process      text collate "C" not null,
   activity     text collate "C" not null,
   client_event text collate "C" not null,
   status       text collate "C" not null,
@@ -110,13 +123,16 @@ create table task (
   task_data    jsonb,
   action       text collate "C",
   comment      text,
+  routing      json,
   primary key (instance_id, task_id),
   constraint finished_when_ended check ((finished_at is not null) = (status in ('COMPLETED', 'WITHDRAWN')))
 ) with (fillfactor = 90);
+create index task_newest on task (task_id);
 
 -- Who may view an instance by taking part. A row with task_id 0 is for the
--- originator or someone who acted, and stays. Any other row puts an open task on
+-- originator or someone who acted, and stays. A positive one puts an open task on
 -- a worklist, for those of the principal who hold none of the principals in unless.
+-- A negative one is the tag of a right that follows the data.
 create table viewer (
   instance_id bigint not null,
   task_id     bigint not null,
@@ -126,7 +142,7 @@ create table viewer (
   primary key (instance_id, task_id, principal)
 ) with (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000);
 create index viewer_instances on viewer (principal, process, instance_id);
-create index viewer_worklist on viewer (principal, task_id) where task_id <> 0;
+create index viewer_worklist on viewer (principal, task_id) where task_id > 0;
 
 -- Insert only after lock_log, so that seq is the order of commits.
 create table event (

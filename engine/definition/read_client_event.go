@@ -15,65 +15,15 @@ const DefaultPlatform = "WEB"
 var PriorityField = &value.Field{Name: "priority", Type: value.Type{Kind: value.Int}, Required: true}
 
 var (
-	eventKinds = keysOf("event", "client set", "script email http call subprocess wait async raise")
-	clientKeys = keysOf("client event", "client description actions edit instructions priority platforms", "due notify onError")
-	setKeys    = keysOf("set event", "set", "each onError")
+	clientKeys = keysOf("client event", "client description actions edit instructions priority platforms due onError", "notify")
 	actionKeys = keysOf("action", "name label require", "")
 )
 
-// readEvents returns the names in scope after the last event, and the outcomes.
-func (r *processReader) readEvents(a *Activity, nodes []*node) (env *rule.Env, outcomes []string) {
-	env = r.env
-	var previous *ClientEvent
-	for _, n := range nodes {
-		switch {
-		case n.get("client") != nil:
-			if previous != nil && len(previous.Actions) > 1 {
-				r.Add(previous.Pos, "only the last client event of an activity may have more than one action")
-			}
-			previous, outcomes = r.clientEvent(env, a, r.object(n, clientKeys)), nil
-			for _, action := range previous.Actions {
-				outcomes = append(outcomes, action.Name)
-			}
-			a.Events, env = append(a.Events, previous), activityEnv(r.names, a, outcomes)
-		case n.get("set") != nil:
-			a.Events = append(a.Events, r.setEvent(env, r.object(n, setKeys).get("set")))
-		default:
-			r.unknownEvent(n)
-		}
-	}
-	return env, outcomes
-}
-
-func (r *processReader) unknownEvent(n *node) {
-	for _, key := range n.keys {
-		if slices.Contains(eventKinds.unbuilt, key.Text) {
-			r.unbuilt(key, "the event \""+key.Text+"\"")
-			return
-		}
-	}
-	if len(n.keys) == 0 || slices.Contains(eventKinds.known, n.keys[0].Text) {
-		r.Add(n.pos, `an event is "client: Name" or "set: { field: value }"`)
-		return
-	}
-	r.unknown(n.keys[0], "event", slices.Concat(eventKinds.known, eventKinds.unbuilt))
-}
-
-func (r *processReader) setEvent(env *rule.Env, n *node) *SetEvent {
-	set := &SetEvent{}
-	for key, item := range r.entries(n) {
-		if f := r.fieldNamed(key); f != nil {
-			r.written[f] = true
-			set.Assignments = append(set.Assignments, Assignment{f, r.formula(env, item, &f.Field)})
-		}
-	}
-	return set
-}
-
 func (r *processReader) clientEvent(env *rule.Env, a *Activity, n *node) *ClientEvent {
 	e := &ClientEvent{
-		Name: r.name(n.get("client"), "a client event"), Description: r.text(n.get("description")),
-		Pos: n.get("client").pos, Activity: a,
+		EventBase: EventBase{Title: n.get("client").Text, Pos: n.get("client").pos},
+		Name:      r.name(n.get("client"), "a client event"), Description: r.text(n.get("description")), Activity: a,
+		Due: r.deadline(env, n.get("due"), "after", "at"),
 		// These follow the data while the task is open, so they see only the process's names.
 		Instructions: r.shown(r.env, n.get("instructions"), "instructions"),
 		Platforms:    r.platforms(n.get("platforms")),
@@ -90,8 +40,8 @@ func (r *processReader) clientEvent(env *rule.Env, a *Activity, n *node) *Client
 		if a.Fields.Get(item.Text) != nil {
 			continue // an activity's own fields can always be written
 		}
-		if f := r.fieldNamed(item); f != nil && !slices.Contains(e.Edit, f.Name) {
-			r.written[f], e.Edit = true, append(e.Edit, f.Name)
+		if f := r.writable(item); f != nil && !slices.Contains(e.Edit, f.Name) {
+			e.Edit = append(e.Edit, f.Name)
 		}
 	}
 	for _, item := range r.list(n.get("actions")) {

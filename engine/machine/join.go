@@ -1,0 +1,77 @@
+package machine
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/routeslip/routeslip/engine/definition"
+)
+
+var errMissed = errors.New("a branch that could have come to this join ended elsewhere")
+
+func (s *step) anyBranch(holds func(b *Branch, at *definition.Activity) bool) bool {
+	return slices.ContainsFunc(s.in.Flow.Branches, func(b *Branch) bool { return b.Side == nil && holds(b, s.activity(b)) })
+}
+
+// noteMissed records each join that a branch has turned away from while others
+// are still bound for it, and forgets those that none is bound for any more.
+func (s *step) noteMissed(from *Branch, targets []*definition.Activity) {
+	flow := &s.in.Flow
+	for _, join := range s.version.Joins {
+		leads := func(a *definition.Activity) bool { return a == join || join.WaitsFor(a) }
+		others := s.anyBranch(func(b *Branch, at *definition.Activity) bool {
+			return at == join && b.Gate == AtJoin || join.WaitsFor(at)
+		})
+		switch {
+		case slices.ContainsFunc(targets, leads):
+		case !others:
+			flow.Missed = slices.DeleteFunc(flow.Missed, func(name string) bool { return name == join.Name })
+		case join.Join == definition.JoinAll && join.Expects(s.activity(from)) && !slices.Contains(flow.Missed, join.Name):
+			flow.Missed = append(flow.Missed, join.Name)
+		}
+	}
+}
+
+// join starts one join that has nothing more to wait for, and reports whether there was one.
+func (s *step) join() bool {
+	var stuck *Branch
+	for _, b := range s.in.Flow.Branches {
+		if b.Gate != AtJoin || b.Failure != nil {
+			continue
+		}
+		join := s.activity(b)
+		if !s.anyBranch(func(_ *Branch, at *definition.Activity) bool { return join.WaitsFor(at) }) {
+			s.merge(b, join)
+			return true
+		}
+		if stuck == nil {
+			stuck = b
+		}
+	}
+	// In a loop, two joins can each be waiting only for the other.
+	if stuck == nil || s.anyBranch(func(b *Branch, _ *definition.Activity) bool { return b.Gate != AtJoin || b.Failure != nil }) {
+		return false
+	}
+	s.merge(stuck, s.activity(stuck))
+	return true
+}
+
+// merge makes one branch of all that have come to a join.
+func (s *step) merge(b *Branch, join *definition.Activity) {
+	for _, other := range slices.Clone(s.in.Flow.Branches) {
+		if other == b || other.Gate != AtJoin || other.Activity != b.Activity {
+			continue
+		}
+		for _, visit := range other.Trail {
+			if !slices.Contains(b.Trail, visit) {
+				b.Trail = append(slices.Clip(b.Trail), visit)
+			}
+		}
+		s.remove(other)
+	}
+	if s.Changed = true; slices.Contains(s.in.Flow.Missed, join.Name) {
+		s.raise(b, errMissed)
+		return
+	}
+	b.Gate = AtPrecede
+}

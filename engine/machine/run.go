@@ -1,0 +1,108 @@
+package machine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/ident"
+)
+
+// Limits on subprocesses, which could otherwise start each other for ever.
+const (
+	MaxSubprocessDepth = 20
+	// MaxSubprocesses bounds those that one command starts.
+	MaxSubprocesses = 1000
+)
+
+// Instances is where Run finds instances, and puts what it has done to them.
+type Instances interface {
+	// Get returns the instance as the last Put left it, or nil if there is none.
+	Get(id ident.ID) (*Instance, error)
+	// Supply returns a copy of an instance from Get that has what a step needs.
+	Supply(in *Instance, need *Need) (*Instance, error)
+	Put(*Result)
+}
+
+// Run carries out a command, and all that follows from it for subprocesses and
+// their parents. If the command is refused, nothing is Put.
+func Run(env Env, instances Instances, in *Instance, command Command) error {
+	queue, err := stepOnce(env, instances, in, command)
+	for started := 0; err == nil && len(queue) > 0; queue = queue[1:] {
+		m, more := queue[0], []message(nil)
+		if start, starts := m.command.(startChild); starts {
+			started++
+			more, err = runChild(env, instances, m.to, start, started)
+		} else if in, err = instances.Get(m.to); in != nil {
+			more, err = stepOnce(env, instances, in, m.command)
+		}
+		queue = append(queue, more...)
+	}
+	return err
+}
+
+func stepOnce(env Env, instances Instances, in *Instance, command Command) ([]message, error) {
+	result, err := Step(env, in, command)
+	for need := (*Need)(nil); errors.As(err, &need); {
+		if in, err = instances.Supply(in, need); err == nil {
+			result, err = Step(env, in, command)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	instances.Put(result)
+	return result.messages, nil
+}
+
+// runChild starts a subprocess. Its parent hears that it has begun, or why not.
+func runChild(env Env, instances Instances, id ident.ID, start startChild, number int) (messages []message, err error) {
+	if number > MaxSubprocesses {
+		return []message{{start.parent.Instance, Finish{Wait: id, Error: fmt.Sprintf("%d subprocesses started with no wait between them", MaxSubprocesses), fatal: true}}}, nil
+	}
+	messages, err = stepOnce(env, instances, New(env.Catalog[start.process], id), start)
+	switch {
+	case err != nil && fault.CodeOf(err) != fault.Internal:
+		return []message{{start.parent.Instance, Finish{Wait: id, Error: start.process + " cannot start: " + err.Error()}}}, nil
+	case !start.parent.Waits:
+		messages = append(messages, message{start.parent.Instance, Finish{Wait: id}})
+	}
+	return messages, err
+}
+
+// startChild begins a subprocess. Its `with` may set any field.
+type startChild struct {
+	process, originator string
+	data                map[string]any
+	parent              Parent
+}
+
+func (c startChild) apply(s *step) error {
+	s.in.Flow.Parent = &c.parent
+	return s.start(c.originator, c.data, nil)
+}
+
+// cancelChild ends a subprocess whose parent no longer waits for it.
+type cancelChild struct{}
+
+func (cancelChild) apply(s *step) error {
+	if !s.in.Finished() {
+		s.cancel(about("comment", "Its parent no longer waits for it."))
+	}
+	return nil
+}
+
+func (s *step) reportToParent() {
+	parent := s.in.Flow.Parent
+	if parent == nil || !parent.Waits {
+		return
+	}
+	finish := Finish{Wait: s.in.ID}
+	if s.in.State == Cancelled {
+		finish.Error = "the subprocess " + s.in.Process + " was cancelled"
+	} else if parent.WantsData {
+		s.requireAll()
+		finish.Result = s.in.Data
+	}
+	s.messages = append(s.messages, message{parent.Instance, finish})
+}

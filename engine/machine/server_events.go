@@ -1,0 +1,192 @@
+package machine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/outbound"
+	"github.com/routeslip/routeslip/engine/script"
+	"github.com/routeslip/routeslip/engine/value"
+)
+
+// ScriptTime is how long the scripts of one step may run together.
+const ScriptTime = time.Second
+
+// serverEvent runs an event, and moves the branch on unless it must wait.
+func (s *step) serverEvent(b *Branch, event definition.Event) (err error) {
+	if event.Base().Each && b.Turns == nil {
+		if b.Turns, err = s.turns(b); err != nil || b.Turns == nil {
+			if err == nil {
+				b.next()
+			}
+			return err
+		}
+	}
+	if s.ahead != nil && s.passOver(event) {
+		b.next()
+		return nil
+	}
+	wait := &Wait{Name: event.Base().Title}
+	switch e := event.(type) {
+	case *definition.SetEvent:
+		wait, err = nil, s.assign(b, e.Assignments, s.scope(b))
+	case *definition.ScriptEvent:
+		wait, err = nil, s.script(b, e)
+	case *definition.EmailEvent:
+		wait, err = nil, s.email(b, e)
+	case *definition.WaitEvent:
+		wait.ID = s.NewID()
+		wait.Until, err = s.deadline(b, e.Deadline, s.Now)
+	case *definition.HTTPEvent:
+		wait.ID = s.NewID()
+		s.Effects = append(s.Effects, Effect{Request: wait.ID, Attempts: e.Retry + 1})
+	case *definition.SubprocessEvent:
+		wait.ID, wait.Child = s.NewID(), true
+		err = s.subprocess(b, e, wait)
+	case *definition.AsyncEvent:
+		if wait.ID, b.Wait = s.NewID(), wait; e.Do != nil {
+			s.runBeside(b, &Side{Path: e.Do.Path, Serial: wait.ID})
+		}
+		return nil
+	}
+	if err == nil && wait == nil {
+		b.next()
+	} else if err == nil {
+		b.Wait = wait
+	}
+	return err
+}
+
+// turns returns the slots for an event with `each`: those that were filled or,
+// before the activity's people have had their turn, theirs.
+func (s *step) turns(b *Branch) (turns []Slot, _ error) {
+	if b.Round != nil && !b.Round.Open {
+		return b.Round.Done, nil
+	}
+	seats, excluded, err := s.seats(s.activity(b))
+	seen := map[string]bool{}
+	for _, seat := range seats {
+		for _, principal := range seat.To {
+			for _, u := range s.Directory.Members(principal) {
+				if !seen[u.ID] && !u.HoldsAny(excluded) && (b.Round == nil || !slices.Contains(b.Round.Voters, u.ID)) {
+					seen[u.ID], turns = true, append(turns, Slot{User: u.ID})
+				}
+			}
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return turns, nil
+}
+
+func (s *step) script(b *Branch, e *definition.ScriptEvent) error {
+	s.requireAll()
+	data := make(map[string]any, len(s.version.Fields))
+	for _, f := range s.version.Fields {
+		data[f.Name] = s.in.Data[f.Name]
+	}
+	began := time.Now()
+	written, err := e.Script.Run(script.Input{
+		Data: data, Edit: e.Edit, Names: e.Names, Scope: s.scope(b), Now: s.Now, Limit: max(ScriptTime-s.scripted, time.Millisecond),
+	})
+	if s.scripted += time.Since(began); errors.Is(err, script.ErrTooLong) {
+		return fmt.Errorf("the script did not end within %s", ScriptTime)
+	} else if err != nil {
+		return err
+	}
+	writes, err := s.accept(written, s.version.Fields, nil)
+	if err != nil {
+		return err
+	}
+	for _, w := range writes {
+		if text := value.Text(w.after); s.redact(text) != text {
+			return fmt.Errorf("%s cannot hold a secret", w.field.Name)
+		}
+	}
+	return s.change(writes, b.Activity, false)
+}
+
+func (s *step) email(b *Branch, e *definition.EmailEvent) (err error) {
+	mail := &outbound.Mail{ID: s.serial(s.NewID())}
+	for _, template := range e.To {
+		texts, err := s.texts(b, template, false)
+		if err != nil {
+			return err
+		}
+		for _, text := range texts {
+			addresses := s.addresses(text)
+			if addresses == nil {
+				return fmt.Errorf("%s is no e-mail address, and no user or group with one", template.Source)
+			}
+			mail.To = append(mail.To, addresses...)
+		}
+	}
+	if mail.To = slices.Compact(slices.Sorted(slices.Values(mail.To))); mail.To == nil {
+		return errors.New("the mail has nobody to go to")
+	}
+	if mail.Subject, err = s.text(b, e.Subject); err != nil {
+		return err
+	}
+	if mail.Body, err = s.text(b, e.Body); err == nil {
+		s.Effects = append(s.Effects, Effect{Mail: mail, Summary: e.Summary})
+	}
+	return err
+}
+
+// addresses returns an address itself, or those of a principal's people.
+func (s *step) addresses(text string) (addresses []string) {
+	if address, err := directory.Email(text); err == nil && address != "" {
+		return []string{address}
+	}
+	principal, _ := directory.Principal(text)
+	for _, u := range s.Directory.Members(principal) {
+		if u.Email != "" {
+			addresses = append(addresses, u.Email)
+		}
+	}
+	return addresses
+}
+
+func (s *step) subprocess(b *Branch, e *definition.SubprocessEvent, wait *Wait) error {
+	parent := Parent{Instance: s.in.ID, Depth: 1, Waits: e.Wait, WantsData: e.Into != nil}
+	if s.in.Flow.Parent != nil && e.Wait {
+		parent.Depth += s.in.Flow.Parent.Depth
+	}
+	if parent.Depth > MaxSubprocessDepth {
+		return fatal{fmt.Errorf("subprocesses may be nested at most %d deep", MaxSubprocessDepth)}
+	}
+	s.require(e.With.Reads())
+	with, err := e.With.Eval(s.scope(b))
+	if err == nil {
+		start := startChild{process: e.Process, originator: s.in.Originator, data: maps.Clone(with.(map[string]any)), parent: parent}
+		s.messages = append(s.messages, message{wait.ID, start})
+	}
+	return err
+}
+
+// secrets returns those that the version names.
+func (s *step) secrets() map[string]string {
+	secrets := map[string]string{}
+	for _, name := range s.version.Secrets {
+		if secret := s.Secret(name); secret != "" {
+			secrets[name] = secret
+		}
+	}
+	return secrets
+}
+
+// redact removes the version's secrets from text that will be kept.
+func (s *step) redact(text string) string {
+	for _, secret := range s.secrets() {
+		quoted := value.AppendString(nil, secret)
+		text = strings.NewReplacer(secret, "[secret]", string(quoted[1:len(quoted)-1]), "[secret]").Replace(text)
+	}
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD")
+}

@@ -1,0 +1,35 @@
+package admin
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+)
+
+func (r resolver) setting(name string) *Setting {
+	return &Setting{Name: name, Value: json.RawMessage(r.db.World().Shared.Settings[name].Value)}
+}
+
+func (r resolver) Settings(context.Context) (settings []Setting, _ error) {
+	for _, name := range slices.Sorted(maps.Keys(r.db.World().Shared.Settings)) {
+		settings = append(settings, *r.setting(name))
+	}
+	return settings, nil
+}
+
+func (r resolver) SettingSet(ctx context.Context, name string, value any) (*Setting, error) {
+	if err := r.db.SetSetting(ctx, name, value); err != nil {
+		return nil, err
+	}
+	return r.setting(name), nil
+}
+
+func (r resolver) Mail(context.Context) (mail []Mail, _ error) {
+	if r.caught != nil {
+		for _, m := range r.caught.Caught() {
+			mail = append(mail, Mail{To: m.To, Subject: m.Subject, Body: m.Body})
+		}
+	}
+	return mail, nil
+}

@@ -1,0 +1,127 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivertype"
+
+	"github.com/routeslip/routeslip/engine/ident"
+	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/store/sqlb"
+)
+
+// Each kind of job has a queue of its name, so that a slow receiver holds up no timer.
+const (
+	alarmKind   = "alarm"
+	mailKind    = "mail"
+	requestKind = "request"
+	refreshKind = "refresh"
+
+	jobTimeout = 45 * time.Second
+	// jobPoll is how late a timer or a retry can be.
+	jobPoll    = 500 * time.Millisecond
+	maxBackOff = 10 * time.Minute
+)
+
+// job is a River job to insert with a step.
+type job struct {
+	args river.JobArgs
+	at   time.Time // zero for now
+}
+
+func jobFor(instance ident.ID, e machine.Effect) job {
+	switch {
+	case e.Mail != nil:
+		return job{args: mailJob{instance, *e.Mail, e.Summary}}
+	case e.Request != 0:
+		return job{args: requestJob{instance, e.Request, e.Attempts}}
+	}
+	return job{alarmJob{instance, e.Alarm}, e.Alarm}
+}
+
+// Jobs go straight into River's table, in the pipeline of their step. They are
+// "available" even if they are for later: River takes none before its time, and
+// its scheduler would add seconds. No job is ever given up by River itself.
+var insertJobs = sqlb.NewBulk(columnList("kind text, args jsonb, at timestamptz"), func(_, from sqlb.SQL) sqlb.SQL {
+	return `with added as (
+		insert into river_job (kind, queue, args, scheduled_at, max_attempts)
+		select kind, kind, args, coalesce(at, now()), ` + sqlb.Int(math.MaxInt16) + " from " + from + ` returning queue, scheduled_at)
+		select pg_notify('routeslip.river_insert', json_build_object('queue', queue)::text) from added where scheduled_at <= now() group by queue`
+})
+
+func (j job) row() []any {
+	args, _ := json.Marshal(j.args)
+	return []any{j.args.Kind(), args, j.at}
+}
+
+func enqueue(ctx context.Context, conn *pgx.Conn, jobs ...job) error {
+	rows := insertJobs.Rows()
+	for _, j := range jobs {
+		rows.Add(j.row()...)
+	}
+	return conn.PgConn().ExecParams(ctx, rows.SQL, rows.Params(), nil, []int16{1}, nil).Read().Err
+}
+
+// backOff doubles from a second, with some spread.
+type backOff struct{}
+
+func (backOff) NextRetry(j *rivertype.JobRow) time.Time {
+	wait := min(time.Second<<min(len(j.Errors), 20), maxBackOff)
+	return time.Now().Add(wait - rand.N(wait/4))
+}
+
+// Work carries out timers, mail and requests until the returned function is called.
+func (s *Store) Work(outside Outside) (stop func(), _ error) {
+	ctx := context.Background()
+	pool, err := openPool(ctx, s.poolConfig, 4, "")
+	if err != nil {
+		return nil, err
+	}
+	e, workers := &effects{s, outside, pool}, river.NewWorkers()
+	river.AddWorker(workers, river.WorkFunc(e.alarm))
+	river.AddWorker(workers, river.WorkFunc(e.mail))
+	river.AddWorker(workers, river.WorkFunc(e.request))
+	river.AddWorker(workers, river.WorkFunc(e.refresh))
+	queues := map[string]river.QueueConfig{alarmKind: {MaxWorkers: 2000}, requestKind: {MaxWorkers: 200}, refreshKind: {MaxWorkers: 2, FetchPollInterval: 2 * jobPoll}}
+	if outside.Mailer != nil { // otherwise mail waits for a node that can send it
+		queues[mailKind] = river.QueueConfig{MaxWorkers: 8}
+	}
+	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
+		Schema: "routeslip", Workers: workers, Queues: queues, RetryPolicy: backOff{},
+		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: jobPoll, JobTimeout: jobTimeout, RescueStuckJobsAfter: jobTimeout,
+		CompletedJobRetentionPeriod: time.Minute, Logger: slog.New(warnings{slog.Default().Handler()}),
+	})
+	if err == nil {
+		err = client.Start(ctx)
+	}
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return func() { stopWork(client, pool) }, nil
+}
+
+// stopWork gives running jobs a moment. Those that it cuts off run again.
+func stopWork(client *river.Client[pgx.Tx], pool *pgxpool.Pool) {
+	defer pool.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	if errors.Is(client.Stop(ctx), context.DeadlineExceeded) {
+		_ = client.StopAndCancel(context.Background())
+	}
+}
+
+// warnings keeps River's routine reports out of the log.
+type warnings struct{ slog.Handler }
+
+func (warnings) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
