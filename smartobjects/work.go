@@ -108,14 +108,8 @@ func (c *Caller) SetAbsence(ctx context.Context, name string, absence *directory
 		return nil, fault.New(fault.Forbidden, "only administrators may set another user's absence")
 	}
 	if absence != nil {
-		if absence.StandIn = directory.Fold(absence.StandIn); absence.From.IsZero() {
-			absence.From = time.Now().UTC().Truncate(time.Microsecond)
-		}
-		switch standIn := c.World().Directory.User(absence.StandIn); {
-		case standIn == nil || standIn.Disabled || standIn.ID == id:
-			return nil, fault.Input("to", "must be another user, who is enabled")
-		case !absence.Until.After(absence.From):
-			return nil, fault.Input("until", "must be given, and come after from")
+		if err := c.World().Directory.CheckAbsence(id, absence, time.Now()); err != nil {
+			return nil, err
 		}
 	}
 	err := c.gateway.Store.SetAbsence(ctx, me.ID, id, absence)

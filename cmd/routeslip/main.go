@@ -20,6 +20,7 @@ type commands struct {
 	Deploy deployCommand `cmd:"" help:"Deploy definition files to a running node."`
 	Token  tokenCommand  `cmd:"" help:"Print a new API key for a user."`
 	Check  checkCommand  `cmd:"" help:"Check definition files, with no server."`
+	Test   testCommand   `cmd:"" help:"Run the scenarios in definition files, with no server."`
 	Schema schemaCommand `cmd:"" help:"Print the GraphQL schema of definition files, with no server."`
 }
 

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/routeslip/routeslip/engine/fault"
 )
 
 // Profile is what a definition file or an administrator says about a user.
@@ -138,4 +140,18 @@ func (d *Directory) StandIns(id string, at time.Time) (standIns []string) {
 		standIns = append(standIns, next)
 	}
 	return standIns
+}
+
+// CheckAbsence completes an absence of a user, or tells why it cannot be.
+func (d *Directory) CheckAbsence(id string, a *Absence, now time.Time) error {
+	if a.StandIn = Fold(a.StandIn); a.From.IsZero() {
+		a.From = now.UTC().Truncate(time.Microsecond)
+	}
+	switch standIn := d.users[a.StandIn]; {
+	case standIn == nil || standIn.Disabled || standIn.ID == id:
+		return fault.Input("to", "must be another user, who is enabled")
+	case !a.Until.After(a.From):
+		return fault.Input("until", "must be given, and come after from")
+	}
+	return nil
 }

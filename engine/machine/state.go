@@ -83,6 +83,14 @@ type Branch struct {
 	Side  *Side   `json:"side,omitempty"`
 }
 
+// Awaited returns what the branch waits for other than a task, or nil.
+func (b *Branch) Awaited() *Wait {
+	if b.Gate != "" && b.Failure == nil {
+		return &Wait{Name: string(b.Gate)}
+	}
+	return b.Wait
+}
+
 // Gate is what an activity waits for before it starts.
 type Gate string
 

@@ -126,7 +126,11 @@ func Request(env Env, in *Instance, wait ident.ID) (_ *outbound.Request, err err
 	if b == nil {
 		return nil, nil
 	}
-	e, scope := s.current(b).(*definition.HTTPEvent), s.scope(b)
+	e, calls := s.current(b).(*definition.HTTPEvent)
+	if !calls {
+		return nil, nil
+	}
+	scope := s.scope(b)
 	r := &outbound.Request{Method: e.Method, Key: s.serial(wait), Headers: map[string]string{}, Hosts: slices.Clip(s.version.Hosts)}
 	s.require(e.URL.Reads)
 	var fixed bool

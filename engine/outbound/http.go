@@ -72,7 +72,7 @@ func Do(ctx context.Context, r Request) (*Response, error) {
 		return nil, cause(err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	if err := checkStatus(response.StatusCode); err != nil {
+	if err := CheckStatus(response.StatusCode); err != nil {
 		return nil, err
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponse+1))
@@ -129,7 +129,8 @@ func (r Request) checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-func checkStatus(status int) error {
+// CheckStatus returns the failure that a status stands for, if any.
+func CheckStatus(status int) error {
 	if status/100 == 2 {
 		return nil
 	}

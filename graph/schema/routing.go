@@ -40,10 +40,8 @@ func waits(_ *exec.Call, parent any) (any, error) {
 	var flow machine.Flow
 	err := json.Unmarshal(r.JSON(query.Flow), &flow)
 	for _, b := range flow.Branches {
-		if b.Wait != nil {
-			list = append(list, wait{*b.Wait, b.Activity, r.Instance})
-		} else if b.Gate != "" && b.Failure == nil {
-			list = append(list, wait{machine.Wait{Name: string(b.Gate)}, b.Activity, r.Instance})
+		if awaited := b.Awaited(); awaited != nil {
+			list = append(list, wait{*awaited, b.Activity, r.Instance})
 		}
 	}
 	return list, err
