@@ -44,11 +44,11 @@ func (c *control) putAccounts(ctx context.Context, actor string, accounts []dire
 			moved = append(moved, a.ID)
 		}
 		if old != nil && (a.Disabled && !old.Disabled || slices.ContainsFunc(old.Principals, func(p string) bool { return !now.Holds(p) })) {
-			losers = append(losers, a.ID, machine.AsleepPrefix+a.ID)
+			losers = append(losers, a.ID)
 		}
 	}
 	if losers != nil { // tasks that they have opened go back to the others
-		if err := enqueue(ctx, c.Conn(), job{args: refreshJob{Principals: losers}}); err != nil {
+		if err := enqueue(ctx, c.Conn(), job{args: refreshJob{Users: losers}}); err != nil {
 			return err
 		}
 	}

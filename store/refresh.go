@@ -22,20 +22,36 @@ const (
 )
 
 // refreshJob sends machine.Refresh to the instances of a process, or to those
-// in which one of the principals has a task, from an id on.
+// in which one of the users or their stand-ins has a task, from an id on.
 type refreshJob struct {
-	Process    string   `json:"process,omitempty"`
-	Principals []string `json:"principals,omitempty"`
-	After      ident.ID `json:"after,omitempty"`
+	Process string   `json:"process,omitempty"`
+	Users   []string `json:"users,omitempty"`
+	After   ident.ID `json:"after,omitempty"`
 }
 
 func (refreshJob) Kind() string { return refreshKind }
+
+// holdersFor returns the principals that a task of the users can be with. One
+// that a stand-in has taken is with that stand-in alone, even after the absence.
+func holdersFor(d *directory.Directory, users []string) (principals []string) {
+	seen := map[string]bool{}
+	for _, id := range users {
+		for !seen[id] {
+			seen[id], principals = true, append(principals, id, machine.AsleepPrefix+id)
+			if u := d.User(id); u != nil && u.Absence != nil {
+				id = u.Absence.StandIn
+			}
+		}
+	}
+	return principals
+}
 
 // refreshSome does one batch, and reports whether there may be more.
 func (s *Store) refreshSome(ctx context.Context, j *refreshJob) (more bool, _ error) {
 	sql, which := "select instance_id from instance where process = $1 and instance_id > $2 order by 1 limit $3", any(j.Process)
 	if j.Process == "" {
-		sql, which = "select distinct instance_id from viewer where principal = any($1) and task_id > 0 and instance_id > $2 order by 1 limit $3", j.Principals
+		sql, which = "select distinct instance_id from viewer where principal = any($1) and task_id > 0 and instance_id > $2 order by 1 limit $3",
+			holdersFor(s.World().Directory, j.Users)
 	}
 	rows, _ := s.planned.Query(ctx, sql, which, j.After, refreshBatch)
 	ids, err := pgx.CollectRows(rows, pgx.RowTo[ident.ID])
@@ -74,11 +90,14 @@ func (e *effects) refresh(ctx context.Context, j *river.Job[refreshJob]) error {
 
 // SetAbsence sets a user's absence or, for nil, ends it. Tasks that they already have follow it.
 func (s *Store) SetAbsence(ctx context.Context, actor, user string, absence *directory.Absence) error {
-	theirs := refreshJob{Principals: []string{user}}
+	theirs := refreshJob{Users: []string{user}}
 	err := s.change(ctx, func(c *control) error {
 		u := c.world.Directory.User(user)
 		if u == nil {
 			return fault.Input("user", "there is no such user")
+		}
+		if u.Absence != nil {
+			theirs.Users = append(theirs.Users, u.Absence.StandIn)
 		}
 		account, jobs := u.Account, []job{{theirs, time.Now().Add(refreshBackstop)}}
 		if account.Absence = absence; absence != nil {
