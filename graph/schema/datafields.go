@@ -96,6 +96,13 @@ func datafield(step *definition.Step, p *definition.Property, t valueType) field
 		if p.VisibleTo != nil && !p.Shows(caller(c).User()) {
 			return nil
 		}
+		if step != nil {
+			if d := draftOf(r); d != nil && d.User != caller(c).User().ID {
+				var before members
+				_ = json.Unmarshal(d.Before, &before) // no data gives no fields
+				return before[p.Name]
+			}
+		}
 		return r.JSON(source)
 	}
 	f := field{name: p.Name, typ: wrap(&p.Field.Field, t.output, p.Always && p.VisibleTo == nil && step == nil), doc: docOf(&p.Field.Field), deprecated: p.Removed}

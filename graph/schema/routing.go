@@ -13,6 +13,7 @@ import (
 	"github.com/routeslip/routeslip/graph/apierror"
 	"github.com/routeslip/routeslip/graph/exec"
 	"github.com/routeslip/routeslip/smartobjects"
+	"github.com/routeslip/routeslip/store"
 )
 
 // This file resolves where an instance stands: its slip, its waits, and a task's draft.
@@ -47,11 +48,15 @@ func waits(_ *exec.Call, parent any) (any, error) {
 	return list, err
 }
 
+func draftOf(r *store.Record) *machine.Draft {
+	var routing struct{ Draft *machine.Draft }
+	_ = json.Unmarshal(r.JSON(query.Routing), &routing) // most tasks have none
+	return routing.Draft
+}
+
 // draft shows a draft only to whoever saved it.
 func draft(c *exec.Call, parent any) (any, error) {
-	var routing machine.Routing
-	_ = json.Unmarshal(record(parent).JSON(query.Routing), &routing) // most tasks have none
-	if d := routing.Draft; d != nil && d.User == caller(c).User().ID {
+	if d := draftOf(record(parent)); d != nil && d.User == caller(c).User().ID {
 		return map[string]any{"data": d.Data, "comment": d.Comment}, nil
 	}
 	return nil, nil

@@ -62,7 +62,7 @@ func addWants(properties []query.Property, processes []*definition.Lineage, shap
 		}
 		inStep := func(s *definition.Step) bool { return s.Data.Get(name) != nil }
 		if on == taskShapes && slices.ContainsFunc(processes, func(l *definition.Lineage) bool { return slices.ContainsFunc(l.Steps, inStep) }) {
-			properties = append(properties, query.ActivityField(name))
+			properties = append(properties, query.ActivityField(name), query.Routing)
 		}
 	}
 	return properties
