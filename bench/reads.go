@@ -156,7 +156,7 @@ func (l *lab) readers(ctx context.Context) (_ []reader, err error) {
 			return nil, err
 		}
 	}
-	n, err := l.routeslip("reads")
+	n, err := l.routeslip("reads", "project")
 	if err == nil && !loaded {
 		err = l.load(ctx, n)
 	}
@@ -192,7 +192,7 @@ func (l *lab) readers(ctx context.Context) (_ []reader, err error) {
 
 var readWorkloads = []string{"r1", "r2", "r3"}
 
-func (l *lab) reads(ctx context.Context, results figures) error {
+func (l *lab) reads(ctx context.Context, results *figures) error {
 	readers, err := l.readers(ctx)
 	if err != nil {
 		return err

@@ -34,7 +34,8 @@ func command(args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-func (l *lab) routeslip(database string) (_ *node, err error) {
+// routeslip starts a node, and deploys the paths with the users.
+func (l *lab) routeslip(database string, paths ...string) (_ *node, err error) {
 	n := &node{}
 	admin, err := command("token", "root", "--admin", "--database-url", l.url(database))
 	if err != nil {
@@ -51,7 +52,7 @@ func (l *lab) routeslip(database string) (_ *node, err error) {
 	if err := os.WriteFile(file, []byte(directory), 0o600); err != nil {
 		return nil, err
 	}
-	if _, err := command("deploy", "project", file, "--project", "bench", "--url", "http://"+n.address, "--token", admin); err != nil {
+	if _, err := command(append([]string{"deploy", "--project", "bench", "--url", "http://" + n.address, "--token", admin, file}, paths...)...); err != nil {
 		return nil, err
 	}
 	c, err := dial(n.address)

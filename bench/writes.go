@@ -16,7 +16,7 @@ import (
 type writer func(clients int, length time.Duration) (w1.Result, error)
 
 func (l *lab) routeslipWriter(ctx context.Context) (writer, error) {
-	n, err := l.routeslip("writes")
+	n, err := l.routeslip("writes", "project")
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (l *lab) dbosWriter() (writer, error) {
 	}, nil
 }
 
-func (l *lab) writes(ctx context.Context, results figures) (err error) {
+func (l *lab) writes(ctx context.Context, results *figures) (err error) {
 	systems := []struct {
 		name, database string
 		open           func() (writer, error)
