@@ -112,7 +112,7 @@ func (e *effects) request(ctx context.Context, j *river.Job[requestJob]) error {
 		}
 	}
 	if failure != nil {
-		finish.Error = failure.Error()
+		finish.Error, finish.Refused = failure.Error(), j.Attempt == 1 && outbound.IsPermanent(failure)
 	}
 	return e.tell(j.Args.Instance, finish)
 }

@@ -12,7 +12,7 @@ func (l *Lineage) check(faults *Faults) {
 		for _, f := range l.Newest.Fields {
 			checkField(faults, f.Pos, f.Name, &f.Field, old.Fields.Type(), old)
 			if f.VisibleTo != nil && old.shows(f.Name) {
-				faults.Add(f.Pos, "%s cannot get visibleTo: instances of version %d show it in a folio, form URL, priority or instructions", f.Name, old.Number)
+				faults.Add(f.Pos, "%s cannot get visibleTo: instances of version %d show it in a folio, form URL, priority, message or instructions", f.Name, old.Number)
 			}
 		}
 		for _, step := range l.Steps {
@@ -65,6 +65,11 @@ func (p *Process) shows(field string) bool {
 	var reads []string
 	if p.Folio != nil {
 		reads = append(reads, p.Folio.Reads...)
+	}
+	for _, check := range p.Checks {
+		if check.Message != nil {
+			reads = append(reads, check.Message.Reads...)
+		}
 	}
 	for _, e := range p.clientEvents {
 		for _, template := range e.Shown() {

@@ -21,8 +21,8 @@ var (
 	destinationKeys = keysOf("destination", "to when weight", "")
 	lineKeys        = keysOf("line", "outcome when to", "")
 
-	// usesSlots finds, in an activity's canonical form, `slots` other than as a key, or the key `each`.
-	usesSlots = regexp.MustCompile(`slots(?:[^"]|"[^:])|"each":`)
+	// usesSlots finds, in an activity's canonical form, `slots` other than as a key, the key `each`, or a module that might use them.
+	usesSlots = regexp.MustCompile(`slots(?:[^"]|"[^:])|"each":|require\s*\(`)
 )
 
 func (r *processReader) readActivity(a *Activity, n *node) {

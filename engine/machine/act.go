@@ -100,7 +100,7 @@ func (t *Task) actedFor() string {
 // withDraft takes the draft off a task, and returns the caller's input on top of it if it is theirs.
 func (s *step) withDraft(t *Task, data map[string]any, comment string) (map[string]any, string) {
 	draft, merged := t.Draft, map[string]any{}
-	if t.dropDraft(); draft == nil || draft.User != s.Caller.ID {
+	if t.Draft = nil; draft == nil || draft.User != s.Caller.ID {
 		return data, comment
 	}
 	_ = value.Unmarshal(draft.Data, &merged) // a step wrote it
@@ -196,14 +196,11 @@ func (c Save) apply(s *step) error {
 	if err = cmp.Or(err, checkComment(comment)); err != nil {
 		return err
 	}
-	saved, values := []byte{'{'}, decodeObject(event.Activity.Fields, t.Data)
+	saved := []byte{'{'}
 	for _, write := range slices.Concat(shared, own) {
-		saved, values[write.field.Name] = write.field.Append(value.AppendKey(saved, write.field.Name), write.after), write.after
+		saved = write.field.Append(value.AppendKey(saved, write.field.Name), write.after)
 	}
-	t.Draft = &Draft{User: s.Caller.ID, Data: append(saved, '}'), Comment: comment, Before: t.Data}
-	if t.Status, t.Owner = Open, s.Caller.ID; own != nil {
-		t.Data = event.Activity.Fields.Type().Append(nil, values)
-	}
+	t.Status, t.Owner, t.Draft = Open, s.Caller.ID, &Draft{User: s.Caller.ID, Data: append(saved, '}'), Comment: comment}
 	s.update(t, TaskUpdated, aboutTask(t, "how", "saved"))
 	return nil
 }

@@ -52,6 +52,7 @@ func (s *step) add(b *Branch) *Branch {
 // arrive brings a new branch to an activity.
 func (s *step) arrive(a *definition.Activity, trail []Visit) *Branch {
 	s.entered++
+	s.forget(func(m Miss) bool { return m.At == a.Name }) // it will decide anew
 	b := s.add(&Branch{Activity: a.Name, Gate: AtPrecede, Trail: trail})
 	if a.Join != "" {
 		b.Gate = AtJoin
@@ -60,13 +61,13 @@ func (s *step) arrive(a *definition.Activity, trail []Visit) *Branch {
 }
 
 // remove ends a branch, with its tasks, its timers and what it waits for. Do
-// lists that it has begun run on, so that nothing which they send is lost.
+// lists that it has begun run on, or stay failed, so that nothing which they send is lost.
 func (s *step) remove(b *Branch) {
 	s.interrupt(b)
 	flow := &s.in.Flow
 	flow.Timers = slices.DeleteFunc(flow.Timers, func(t Timer) bool { return t.Branch == b.ID })
 	flow.Branches, s.Changed = slices.DeleteFunc(flow.Branches, func(o *Branch) bool {
-		return o == b || o.Side != nil && o.Side.Of == b.ID && (o.Side.Escalation != nil || o.Failure != nil)
+		return o == b || o.Side != nil && o.Side.Of == b.ID && o.Side.Escalation != nil
 	}), true
 }
 
@@ -78,13 +79,13 @@ func (s *step) interrupt(b *Branch) {
 	if b.Wait != nil && b.Wait.Child {
 		s.messages = append(s.messages, message{b.Wait.ID, cancelChild{}})
 	}
-	b.Wait, b.Turns, b.Failure = nil, nil, nil
+	b.Wait, b.Turns, b.Failure, b.Sent = nil, nil, nil, 0
 }
 
 // removeAll ends every branch but the do lists that are under way.
 func (s *step) removeAll() {
 	for _, b := range slices.Clone(s.in.Flow.Branches) {
-		if b.Side == nil || b.Side.Path == "" || b.Failure != nil {
+		if b.Side == nil || b.Side.Path == "" {
 			s.remove(b)
 		}
 	}
@@ -146,7 +147,7 @@ func (s *step) between(b *Branch) (moved bool, _ error) {
 
 // next moves a branch past its event, or on to the event's next slot.
 func (b *Branch) next() {
-	if b.Wait = nil; len(b.Turns) > 1 {
+	if b.Wait, b.Sent = nil, 0; len(b.Turns) > 1 {
 		b.Turns = b.Turns[1:]
 	} else {
 		b.Turns, b.Event = nil, b.Event+1
@@ -165,6 +166,7 @@ func (s *step) leave(b *Branch, a *definition.Activity) error {
 	s.emit(ActivityCompleted, about("activity", a.Name, "outcome", b.Outcome))
 	if stop {
 		s.removeAll()
+		s.in.Flow.Timers = nil
 	} else {
 		s.move(b, targets...)
 	}

@@ -177,6 +177,7 @@ func (c GoTo) apply(s *step) error {
 	reopens := s.in.Finished()
 	s.in.State, s.in.FinishedAt = Active, time.Time{}
 	s.emit(InstanceRepaired, about("how", "moved", "activity", a.Name, "comment", c.Comment))
+	s.in.Flow.Branches = slices.DeleteFunc(s.in.Flow.Branches, func(b *Branch) bool { return b.Side != nil && b.Failure != nil })
 	if s.restartAt(a); reopens {
 		s.startClocks(nil, everyEscalation)
 	}

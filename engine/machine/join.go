@@ -14,22 +14,27 @@ func (s *step) anyBranch(holds func(b *Branch, at *definition.Activity) bool) bo
 }
 
 // noteMissed records each join that a branch has turned away from while others
-// are still bound for it, and forgets those that none is bound for any more.
+// are still bound for it, and forgets those that none is bound for any more,
+// or whose error has been handled.
 func (s *step) noteMissed(from *Branch, targets []*definition.Activity) {
-	flow := &s.in.Flow
+	flow, at := &s.in.Flow, s.activity(from)
 	for _, join := range s.version.Joins {
 		leads := func(a *definition.Activity) bool { return a == join || join.WaitsFor(a) }
 		others := s.anyBranch(func(b *Branch, at *definition.Activity) bool {
 			return at == join && b.Gate == AtJoin || join.WaitsFor(at)
 		})
 		switch {
-		case slices.ContainsFunc(targets, leads):
-		case !others:
-			flow.Missed = slices.DeleteFunc(flow.Missed, func(name string) bool { return name == join.Name })
-		case join.Join == definition.JoinAll && join.Expects(s.activity(from)) && !slices.Contains(flow.Missed, join.Name):
-			flow.Missed = append(flow.Missed, join.Name)
+		case at == join && from.Gate == AtJoin || !others && !slices.ContainsFunc(targets, leads):
+			s.forget(func(m Miss) bool { return m.Join == join.Name })
+		case join.Join == definition.JoinAll && join.Expects(at) && !slices.ContainsFunc(targets, leads):
+			s.forget(func(m Miss) bool { return m.Join == join.Name && m.At == at.Name })
+			flow.Missed = append(flow.Missed, Miss{join.Name, at.Name, from.Trail})
 		}
 	}
+}
+
+func (s *step) forget(which func(Miss) bool) {
+	s.in.Flow.Missed = slices.DeleteFunc(s.in.Flow.Missed, which)
 }
 
 // join starts one join that has nothing more to wait for, and reports whether there was one.
@@ -69,7 +74,7 @@ func (s *step) merge(b *Branch, join *definition.Activity) {
 		}
 		s.remove(other)
 	}
-	if s.Changed = true; slices.Contains(s.in.Flow.Missed, join.Name) {
+	if s.Changed = true; slices.ContainsFunc(s.in.Flow.Missed, func(m Miss) bool { return m.Join == join.Name }) {
 		s.raise(b, errMissed)
 		return
 	}

@@ -4,11 +4,9 @@ import (
 	"encoding/json"
 	"maps"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
@@ -27,19 +25,12 @@ type run struct {
 
 func start(t *testing.T, process string, given data) *run {
 	t.Helper()
-	project, err := definition.Read([]definition.File{{Name: "p.yaml", Content: []byte(process)}}, nil)
-	require.NoError(t, err)
-	lineage, ids := definition.NewLineage([]*definition.Version{{Process: project.Processes[0], Number: 1}}), ident.NewSource(1)
-	now := time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
-	r := &run{t: t, Instance: machine.New(lineage, ids.Next(now)), env: machine.Env{
-		Catalog: definition.Catalog{lineage.Name: lineage}, Shared: project.Shared, Now: now, NewID: func() ident.ID { return ids.Next(now) },
-		Directory: (&directory.Directory{}).With([]directory.Account{
-			{ID: "ann", Profile: directory.Profile{Manager: "ben", Groups: []string{"desk"}}},
-			{ID: "ben", Profile: directory.Profile{Title: "Team Lead", Groups: []string{"desk"}}},
-			{ID: "gone", Profile: directory.Profile{Groups: []string{"former"}}, Disabled: true},
-			{ID: "root", Profile: directory.Profile{Admin: true}},
-		}),
-	}}
+	env, ids := envOf(t, process+`
+---
+directory: { users: { ann: { manager: ben, groups: [desk] }, ben: { title: Team Lead, groups: [desk] }, root: { admin: true } } }`), ident.NewSource(1)
+	env.NewID = func() ident.ID { return ids.Next(env.Now) }
+	env.Directory = env.Directory.With([]directory.Account{{ID: "gone", Profile: directory.Profile{Groups: []string{"former"}}, Disabled: true}})
+	r := &run{t: t, Instance: machine.New(env.Catalog["P"], env.NewID()), env: env}
 	require.NoError(t, r.do("ann", machine.Start{Data: given}))
 	return r
 }

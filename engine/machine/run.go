@@ -27,36 +27,37 @@ type Instances interface {
 // Run carries out a command, and all that follows from it for subprocesses and
 // their parents. If the command is refused, nothing is Put.
 func Run(env Env, instances Instances, in *Instance, command Command) error {
-	queue, err := stepOnce(env, instances, in, command)
+	queue, err := stepOnce(&env, instances, in, command)
 	for started := 0; err == nil && len(queue) > 0; queue = queue[1:] {
 		m, more := queue[0], []message(nil)
 		if start, starts := m.command.(startChild); starts {
 			started++
-			more, err = runChild(env, instances, m.to, start, started)
+			more, err = runChild(&env, instances, m.to, start, started)
 		} else if in, err = instances.Get(m.to); in != nil {
-			more, err = stepOnce(env, instances, in, m.command)
+			more, err = stepOnce(&env, instances, in, m.command)
 		}
 		queue = append(queue, more...)
 	}
 	return err
 }
 
-func stepOnce(env Env, instances Instances, in *Instance, command Command) ([]message, error) {
-	result, err := Step(env, in, command)
+func stepOnce(env *Env, instances Instances, in *Instance, command Command) ([]message, error) {
+	result, err := Step(*env, in, command)
 	for need := (*Need)(nil); errors.As(err, &need); {
 		if in, err = instances.Supply(in, need); err == nil {
-			result, err = Step(env, in, command)
+			result, err = Step(*env, in, command)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	instances.Put(result)
+	env.scripted = result.spent
 	return result.messages, nil
 }
 
 // runChild starts a subprocess. Its parent hears that it has begun, or why not.
-func runChild(env Env, instances Instances, id ident.ID, start startChild, number int) (messages []message, err error) {
+func runChild(env *Env, instances Instances, id ident.ID, start startChild, number int) (messages []message, err error) {
 	if number > MaxSubprocesses {
 		return []message{{start.parent.Instance, Finish{Wait: id, Error: fmt.Sprintf("%d subprocesses started with no wait between them", MaxSubprocesses), fatal: true}}}, nil
 	}

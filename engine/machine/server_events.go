@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,7 +16,7 @@ import (
 	"github.com/routeslip/routeslip/engine/value"
 )
 
-// ScriptTime is how long the scripts of one step may run together.
+// ScriptTime is how long the scripts of one command may run together.
 const ScriptTime = time.Second
 
 // serverEvent runs an event, and moves the branch on unless it must wait.
@@ -44,7 +45,7 @@ func (s *step) serverEvent(b *Branch, event definition.Event) (err error) {
 		wait.ID = s.NewID()
 		wait.Until, err = s.deadline(b, e.Deadline, s.Now)
 	case *definition.HTTPEvent:
-		wait.ID = s.NewID()
+		wait.ID = cmp.Or(b.Sent, s.NewID())
 		s.Effects = append(s.Effects, Effect{Request: wait.ID, Attempts: e.Retry + 1})
 	case *definition.SubprocessEvent:
 		wait.ID, wait.Child = s.NewID(), true
@@ -64,24 +65,33 @@ func (s *step) serverEvent(b *Branch, event definition.Event) (err error) {
 }
 
 // turns returns the slots for an event with `each`: those that were filled or,
-// before the activity's people have had their turn, theirs.
+// until the activity's people are done, those who have its tasks or will get them.
 func (s *step) turns(b *Branch) (turns []Slot, _ error) {
-	if b.Round != nil && !b.Round.Open {
-		return b.Round.Done, nil
-	}
-	seats, excluded, err := s.seats(s.activity(b))
 	seen := map[string]bool{}
-	for _, seat := range seats {
-		for _, principal := range seat.To {
+	add := func(principals, excluded []string) {
+		for _, principal := range principals {
 			for _, u := range s.Directory.Members(principal) {
-				if !seen[u.ID] && !u.HoldsAny(excluded) && (b.Round == nil || !slices.Contains(b.Round.Voters, u.ID)) {
+				if !seen[u.ID] && !u.HoldsAny(excluded) {
 					seen[u.ID], turns = true, append(turns, Slot{User: u.ID})
 				}
 			}
 		}
 	}
-	if err != nil {
-		return nil, err
+	switch served := s.served(b); {
+	case b.Round == nil:
+		seats, excluded, err := s.seats(s.activity(b))
+		if err != nil {
+			return nil, err
+		}
+		for _, seat := range seats {
+			add(seat.To, excluded)
+		}
+	case !b.Round.Open:
+		return b.Round.Done, nil
+	case served != nil:
+		for _, t := range s.liveTasks(served) {
+			add(slices.Concat(t.ownHolders(), t.Cover), t.Excluded)
+		}
 	}
 	return turns, nil
 }

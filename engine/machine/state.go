@@ -53,9 +53,8 @@ type Flow struct {
 	Actor  string  `json:"actor,omitempty"`
 	Timers []Timer `json:"timers,omitempty"`
 	// Alarm is when a Tick has been asked for.
-	Alarm time.Time `json:"alarm,omitzero"`
-	// Missed holds the joins that a branch could have come to and did not.
-	Missed []string `json:"missed,omitempty"`
+	Alarm  time.Time `json:"alarm,omitzero"`
+	Missed []Miss    `json:"missed,omitempty"`
 	// Stale is why the folio or a task's text cannot follow the data.
 	Stale     *Failure `json:"stale,omitempty"`
 	Suspended bool     `json:"suspended,omitempty"`
@@ -78,6 +77,8 @@ type Branch struct {
 	Outcome string   `json:"outcome,omitempty"`
 	Wait    *Wait    `json:"wait,omitempty"`
 	Failure *Failure `json:"failure,omitempty"`
+	// Sent is the id of a failed request that its receiver may have carried out. A retry keeps it.
+	Sent ident.ID `json:"sent,omitempty"`
 	// Trail holds the visits that led here, if the process allows sendBack.
 	Trail []Visit `json:"trail,omitempty"`
 	Side  *Side   `json:"side,omitempty"`
@@ -114,6 +115,13 @@ type Side struct {
 type Visit struct {
 	Activity string `json:"activity"`
 	Branch   int    `json:"branch"`
+}
+
+// Miss is a branch that could have come to a join, and turned away.
+type Miss struct {
+	Join  string  `json:"join"`
+	At    string  `json:"at"`
+	Trail []Visit `json:"trail,omitempty"`
 }
 
 // Wait is a server event that has begun and not ended. It never changes.

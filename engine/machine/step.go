@@ -24,6 +24,9 @@ type Env struct {
 	NewID  func() ident.ID
 	// Secret returns a secret, or "" if there is none of that name.
 	Secret func(name string) string
+
+	// scripted is how long the command's scripts have run.
+	scripted time.Duration
 }
 
 // Command is something that is asked of an instance.
@@ -42,6 +45,7 @@ type Result struct {
 	Effects []Effect
 
 	messages []message
+	spent    time.Duration // Env.scripted after the step
 }
 
 // Effect is work to do once the step has committed: a Tick at Alarm, a Mail to
@@ -78,10 +82,8 @@ type step struct {
 	process *definition.Lineage
 	version *definition.Version
 	in      *Instance
-	// These stop a step that would never end: they count its activities, the
-	// bytes of its changes, and the time of its scripts.
+	// These stop a step that would never end: they count its activities and the bytes of its changes.
 	entered, recorded int
-	scripted          time.Duration
 	// ahead is set while the step only looks at what is to come.
 	ahead *lookAhead
 }
@@ -117,7 +119,7 @@ func Step(env Env, in *Instance, command Command) (_ *Result, err error) {
 	if len(s.Written) > 0 && in.State != "" {
 		s.in.Revision++
 	}
-	s.Instance, s.Changed = s.in, s.Changed || len(s.Events) > 0
+	s.Instance, s.Changed, s.spent = s.in, s.Changed || len(s.Events) > 0, s.scripted
 	return &s.Result, nil
 }
 

@@ -72,8 +72,6 @@ type Draft struct {
 	User    string  `json:"user"`
 	Data    RawJSON `json:"data"`
 	Comment string  `json:"comment,omitempty"`
-	// Before is the task's Data without the draft.
-	Before RawJSON `json:"before,omitempty"`
 }
 
 // Live reports whether the task still waits for someone. A nil task does not.
@@ -107,12 +105,5 @@ func (t *Task) Offers() []directory.Offer {
 
 // letGo makes the task available again, without its owner's draft.
 func (t *Task) letGo() {
-	t.Status, t.Owner, t.WakesOpen = Available, "", false
-	t.dropDraft()
-}
-
-func (t *Task) dropDraft() {
-	if t.Draft != nil {
-		t.Data, t.Draft = t.Draft.Before, nil
-	}
+	t.Status, t.Owner, t.WakesOpen, t.Draft = Available, "", false, nil
 }

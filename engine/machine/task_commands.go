@@ -29,7 +29,7 @@ func (c OpenTask) apply(s *step) error {
 	case t.Status == Open && t.Owner == s.Caller.ID:
 		return nil
 	case t.Owner != s.Caller.ID:
-		t.dropDraft()
+		t.Draft = nil
 	}
 	t.Status, t.Owner = Open, s.Caller.ID
 	if s.update(t, TaskOpened, aboutTask(t)); c.Lease > 0 {
@@ -237,7 +237,7 @@ func (c SendBack) apply(s *step) error {
 	if to.Branch == 0 || to.Activity == b.Activity {
 		return fault.Input("activity", "must be an activity that led to this task")
 	}
-	t.dropDraft()
+	t.Draft = nil
 	t.Status, t.Owner, t.Action, t.Comment, t.FinishedAt = Done, s.Caller.ID, sendBackAction, c.Comment, s.Now
 	s.update(t, TaskCompleted, aboutTask(t, "action", t.Action, "comment", t.Comment, "to", to.Activity))
 	b.Round.Live, s.in.Flow.Actor = b.Round.Live-1, t.Owner
@@ -248,7 +248,7 @@ func (c SendBack) apply(s *step) error {
 		}
 	}
 	again := s.version.Activity(to.Activity)
-	s.in.Flow.Missed = slices.DeleteFunc(s.in.Flow.Missed, func(string) bool { return len(s.in.Flow.Branches) == 0 })
+	s.forget(func(m Miss) bool { return slices.Contains(m.Trail, to) })
 	s.arrive(again, slices.DeleteFunc(slices.Clone(b.Trail), func(v Visit) bool { return v.Branch >= to.Branch })).Gate = AtPrecede
 	return nil
 }

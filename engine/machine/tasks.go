@@ -137,8 +137,7 @@ func (s *step) emitTask(before, t *Task, kind Kind, d details) {
 
 func (s *step) withdraw(t *Task, skipped bool) {
 	t = new(*t)
-	t.dropDraft()
-	t.Status, t.FinishedAt, t.Skipped = Withdrawn, s.Now, skipped
+	t.Status, t.FinishedAt, t.Skipped, t.Draft = Withdrawn, s.Now, skipped, nil
 	s.update(t, TaskWithdrawn, aboutTask(t))
 }
 

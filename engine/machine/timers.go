@@ -42,12 +42,8 @@ func (c Tick) apply(s *step) error {
 	if !flow.Alarm.IsZero() && !flow.Alarm.After(s.Now) {
 		flow.Alarm, s.Changed = time.Time{}, true
 	}
-	// What these make due gets an alarm of its own, so that a step has an end.
-	for range len(flow.Timers) + len(flow.Branches) {
-		at, fire := s.nextDue()
-		if fire == nil || at.After(s.Now) {
-			break
-		}
+	// What these make due fires too, so that a loop of past deadlines meets the step's limits.
+	for at, fire := s.nextDue(); fire != nil && !at.After(s.Now); at, fire = s.nextDue() {
 		s.Changed = true
 		fire()
 		s.settle()
@@ -153,6 +149,9 @@ func (s *step) escalate(side *Branch) error {
 	b, timer := s.served(side), *side.Side.Escalation
 	e, fired := s.escalationsOf(b)[timer.Index], !timer.At.IsZero()
 	next, err := s.nextTime(e, timer)
+	if err == nil && fired && e.GoTo != nil {
+		err = s.mayEnter(1)
+	}
 	if err != nil {
 		return err
 	}

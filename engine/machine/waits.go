@@ -29,6 +29,8 @@ type Finish struct {
 	Error    string
 	Response *outbound.Response
 	Result   map[string]any
+	// Refused reports that the receiver has certainly not carried the request out.
+	Refused bool
 
 	fatal bool
 }
@@ -38,7 +40,9 @@ func (c Finish) apply(s *step) error {
 	if b == nil {
 		return nil
 	}
-	b.Wait, s.Changed = nil, true
+	if b.Wait, b.Sent, s.Changed = nil, c.Wait, true; c.Refused {
+		b.Sent = 0
+	}
 	var err error
 	switch e := s.current(b); {
 	case c.fatal:

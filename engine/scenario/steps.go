@@ -123,7 +123,7 @@ func (r *run) task(u *directory.User, a args) (in *machine.Instance, best *machi
 				continue
 			}
 			rank := 1
-			for i, holds := range []bool{u.HoldsAny(t.Assignees), t.Live(), onWorklist(t, u)} {
+			for i, holds := range []bool{t.Live(), u.HoldsAny(t.Assignees) || u.HoldsAny(t.Former), onWorklist(t, u)} {
 				if holds {
 					rank += 1 << i
 				}
@@ -192,7 +192,7 @@ func (r *run) setAbsence(u *directory.User, a args) error {
 	account := u.Account
 	from, fromErr := r.moment(a, "from")
 	until, untilErr := r.moment(a, "until")
-	if account.Absence = nil; len(a) > 1 {
+	if account.Absence = nil; a["to"] != nil || a["from"] != nil || a["until"] != nil {
 		account.Absence = &directory.Absence{From: from, Until: until, StandIn: a.text("to")}
 		if err := cmp.Or(fromErr, untilErr, r.env.Directory.CheckAbsence(u.ID, account.Absence, r.env.Now)); err != nil {
 			return err

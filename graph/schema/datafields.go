@@ -88,22 +88,14 @@ func fromJSON(c *exec.Call, t value.Type, stored []byte) (_ any, err error) {
 
 // datafield returns the output field of a process's datafield or, with a step, of an activity's.
 func datafield(step *definition.Step, p *definition.Property, t valueType) field {
-	source := query.Property(p.Name)
-	if step != nil {
-		source = query.ActivityField(p.Name)
-	}
 	stored := func(c *exec.Call, r *store.Record) []byte {
 		if p.VisibleTo != nil && !p.Shows(caller(c).User()) {
 			return nil
 		}
 		if step != nil {
-			if d := draftOf(r); d != nil && d.User != caller(c).User().ID {
-				var before members
-				_ = json.Unmarshal(d.Before, &before) // no data gives no fields
-				return before[p.Name]
-			}
+			return activityValue(c, r, p.Name)
 		}
-		return r.JSON(source)
+		return r.JSON(query.Property(p.Name))
 	}
 	f := field{name: p.Name, typ: wrap(&p.Field.Field, t.output, p.Always && p.VisibleTo == nil && step == nil), doc: docOf(&p.Field.Field), deprecated: p.Removed}
 	if p.Kind != value.User && !p.MayBeApart {

@@ -48,18 +48,36 @@ func waits(_ *exec.Call, parent any) (any, error) {
 	return list, err
 }
 
-func draftOf(r *store.Record) *machine.Draft {
-	var routing struct{ Draft *machine.Draft }
-	_ = json.Unmarshal(r.JSON(query.Routing), &routing) // most tasks have none
+// ownDraft returns a task's draft only to whoever saved it.
+func ownDraft(c *exec.Call, r *store.Record) *machine.Draft {
+	stored := r.JSON(query.Routing)
+	if len(stored) == 0 {
+		return nil
+	}
+	var routing machine.Routing
+	if json.Unmarshal(stored, &routing) != nil || routing.Draft == nil || routing.Draft.User != caller(c).User().ID {
+		return nil
+	}
 	return routing.Draft
 }
 
-// draft shows a draft only to whoever saved it.
 func draft(c *exec.Call, parent any) (any, error) {
-	if d := draftOf(record(parent)); d != nil && d.User == caller(c).User().ID {
+	if d := ownDraft(c, record(parent)); d != nil {
 		return map[string]any{"data": d.Data, "comment": d.Comment}, nil
 	}
 	return nil, nil
+}
+
+// activityValue returns an activity's datafield as the caller has drafted it, or else as it is stored.
+func activityValue(c *exec.Call, r *store.Record, name string) []byte {
+	var drafted map[string]json.RawMessage
+	if d := ownDraft(c, r); d == nil || json.Unmarshal(d.Data, &drafted) != nil || drafted[name] == nil {
+		return r.JSON(query.ActivityField(name))
+	}
+	if string(drafted[name]) == "null" {
+		return nil
+	}
+	return drafted[name]
 }
 
 func userAt[P any](id func(P) string) exec.Resolve {

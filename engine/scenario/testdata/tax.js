@@ -1,0 +1,1 @@
+exports.gross = (net) => decimal(net).mul("1.21");
