@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -37,7 +38,7 @@ func (l *lab) routing(ctx context.Context, results *figures) error {
 	if err != nil {
 		return err
 	}
-	if err := n.votes(results); err != nil {
+	if err := errors.Join(n.votes(results), l.scenarios(results)); err != nil {
 		return err
 	}
 	return l.timers(ctx, n, results)
@@ -160,4 +161,31 @@ func (n *node) votes(results *figures) error {
 	results.note(measure{Name: "vote-of-500", Value: 1000 * median(large.seconds), Unit: "ms"})
 	results.note(measure{Name: "vote-of-500/vote-of-5", Value: median(large.seconds) / median(small.seconds), Unit: "times", Target: atMost(3)})
 	return nil
+}
+
+// scenarios times the whole command, with reading and checking the files.
+func (l *lab) scenarios(results *figures) error {
+	var text strings.Builder
+	text.WriteString("directory: { users: { chair: {}, a: { groups: [small] }, b: { groups: [small] }, c: { groups: [small] } } }\n")
+	for i := range 1000 {
+		fmt.Fprintf(&text, `---
+scenario: vote %d
+steps:
+  - start: { process: Motion, as: chair, data: { voters: small } }
+  - advance: 1d
+  - act: { as: a, action: support }
+  - act: { as: b, action: support }
+  - expect: { state: ACTIVE, worklists: { a: [], c: [Vote] } }
+  - act: { as: c, action: support }
+  - expect: { state: COMPLETED }
+`, i)
+	}
+	file := filepath.Join(l.dir, "scenarios.yaml")
+	if err := os.WriteFile(file, []byte(text.String()), 0o600); err != nil {
+		return err
+	}
+	began := time.Now()
+	_, err := command("test", "routing", file)
+	results.note(measure{"1,000 scenarios", time.Since(began).Seconds(), "s", atMost(2)})
+	return err
 }

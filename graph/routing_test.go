@@ -246,6 +246,7 @@ func TestWhatAStandInHasTakenComesBackWhenCoverEnds(t *testing.T) {
 	erin.Get(on("taskSleep", tasks[1], ""))
 	erin.Get(away("frank", fromNow(time.Hour)))
 	frank.Get(on("taskOpen", tasks[2], ""))
+	require.Empty(t, worklist(bob))
 
 	equalJSON(t, `{"outOfOffice": null}`, bob.Get(back))
 	require.Equal(t, tasks, worklist(bob))

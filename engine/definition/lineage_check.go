@@ -11,8 +11,8 @@ func (l *Lineage) check(faults *Faults) {
 	for _, old := range l.Versions[:len(l.Versions)-1] {
 		for _, f := range l.Newest.Fields {
 			checkField(faults, f.Pos, f.Name, &f.Field, old.Fields.Type(), old)
-			if f.VisibleTo != nil && old.shows(f.Name) {
-				faults.Add(f.Pos, "%s cannot get visibleTo: instances of version %d show it in a folio, form URL, priority, message or instructions", f.Name, old.Number)
+			if f.VisibleTo != nil && slices.Contains(old.shows, f.Name) {
+				faults.Add(f.Pos, "%s cannot get visibleTo: instances of version %d show it in a folio, form URL, priority, deadline, message or instructions", f.Name, old.Number)
 			}
 		}
 		for _, step := range l.Steps {
@@ -58,28 +58,6 @@ func checkType(faults *Faults, at Position, path string, now, before value.Type,
 	for _, f := range now.Fields {
 		checkField(faults, at, path+"."+f.Name, f, before, old)
 	}
-}
-
-// shows reports whether the process puts a field into text that every viewer reads.
-func (p *Process) shows(field string) bool {
-	var reads []string
-	if p.Folio != nil {
-		reads = append(reads, p.Folio.Reads...)
-	}
-	for _, check := range p.Checks {
-		if check.Message != nil {
-			reads = append(reads, check.Message.Reads...)
-		}
-	}
-	for _, e := range p.clientEvents {
-		for _, template := range e.Shown() {
-			reads = append(reads, template.Reads...)
-		}
-		if e.Priority != nil {
-			reads = append(reads, e.Priority.Reads()...)
-		}
-	}
-	return slices.Contains(reads, field)
 }
 
 // guards reports whether v holds the last visibleTo of a field that older

@@ -36,6 +36,8 @@ type Process struct {
 	// Hosts are those that its http events name, and Secrets the secrets that it names.
 	Hosts, Secrets []string
 
+	// shows lists the fields that it puts into something that every viewer reads.
+	shows        []string
 	finishers    []string
 	subprocesses []*SubprocessEvent
 	sequences    map[string]*Sequence

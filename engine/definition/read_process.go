@@ -181,6 +181,7 @@ func (r *processReader) shown(env *rule.Env, n *node, what string) *rule.Templat
 }
 
 func (r *processReader) checkShown(reads []string, n *node, what string) {
+	r.shows = append(r.shows, reads...)
 	for _, name := range reads {
 		if r.Fields.Get(name).VisibleTo != nil {
 			r.Add(n.pos, "%s has visibleTo, so %s cannot show it", name, what)

@@ -43,7 +43,7 @@ func (r *processReader) deadlineIn(env *rule.Env, n *node, after, at string) *De
 }
 
 func (r *processReader) when(env *rule.Env, n *node) *rule.Template {
-	template := r.template(env, n)
+	template := r.shown(env, n, "a deadline")
 	if template == nil {
 		return nil
 	}

@@ -24,7 +24,7 @@ func (s *step) claim(id ident.ID) (*Task, error) {
 	switch {
 	case t == nil:
 		return nil, ErrNoTask
-	case t.Live() && slices.Contains(s.branch(t.Branch).Round.Voters, u.ID) && u.HoldsAny(slices.Concat(t.Assignees, t.Cover, t.Former)):
+	case t.Live() && slices.Contains(s.branch(t.Branch).Round.Voters, u.ID) && (s.eligible(t, u) || u.HoldsAny(slices.Concat(t.Assignees, t.Former, t.Excluded))):
 		return nil, fault.New(fault.Conflict, "you have already acted in this activity")
 	case !s.eligible(t, u) && u.HoldsAny(t.Former) && !u.HoldsAny(t.Excluded):
 		return nil, fault.New(fault.Conflict, "the task has gone to someone else")

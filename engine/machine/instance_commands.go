@@ -133,7 +133,7 @@ func (c Suspend) apply(s *step) error {
 		t.Held = !c.Resume
 		s.update(t, TaskRefreshed, about())
 	}
-	return nil
+	return Refresh{}.apply(s) // held tasks are on no worklist, so changes to the directory pass them by
 }
 
 // Retry runs what has failed again.

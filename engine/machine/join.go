@@ -40,10 +40,12 @@ func (s *step) forget(which func(Miss) bool) {
 // join starts one join that has nothing more to wait for, and reports whether there was one.
 func (s *step) join() bool {
 	var stuck *Branch
+	var tried []string
 	for _, b := range s.in.Flow.Branches {
-		if b.Gate != AtJoin || b.Failure != nil {
+		if b.Gate != AtJoin || b.Failure != nil || slices.Contains(tried, b.Activity) {
 			continue
 		}
+		tried = append(tried, b.Activity)
 		join := s.activity(b)
 		if !s.anyBranch(func(_ *Branch, at *definition.Activity) bool { return join.WaitsFor(at) }) {
 			s.merge(b, join)
@@ -78,5 +80,7 @@ func (s *step) merge(b *Branch, join *definition.Activity) {
 		s.raise(b, errMissed)
 		return
 	}
-	b.Gate = AtPrecede
+	if b.Gate = AtPrecede; s.ahead != nil {
+		s.ahead.visited[join] = true
+	}
 }

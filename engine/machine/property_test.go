@@ -229,7 +229,7 @@ func (w *walk) checkWaits() {
 
 func TestRandomProcessesUnderRandomCommands(t *testing.T) {
 	states, joined := map[machine.State]int{}, 0
-	for seed := range uint64(300) {
+	for seed := range uint64(400) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			d, loops := dice{rand.New(rand.NewPCG(seed, 1))}, seed%3 == 0
 			source := randomProcess(d, loops)

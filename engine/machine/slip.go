@@ -39,10 +39,10 @@ type lookAhead struct{ visited map[*definition.Activity]bool }
 // undecided stands in the data for a value that someone has yet to give. A look ahead ends where it needs one.
 type undecided struct{}
 
-// firstVisit keeps a look ahead from going round a loop.
+// firstVisit keeps a look ahead from going round a loop. A join takes branches until it starts.
 func (l *lookAhead) firstVisit(a *definition.Activity) bool {
-	first := !l.visited[a] || a.Join != ""
-	l.visited[a] = true
+	first := !l.visited[a]
+	l.visited[a] = !first || a.Join == ""
 	return first
 }
 
@@ -90,7 +90,7 @@ func (s *step) upcoming() (entries []SlipEntry) {
 	s.ahead, s.in.Flow.Suspended = &lookAhead{visited: map[*definition.Activity]bool{}}, false
 	s.in.Flow.Branches = slices.DeleteFunc(s.in.Flow.Branches, func(b *Branch) bool { return b.Side != nil })
 	for _, b := range s.in.Flow.Branches {
-		if s.ahead.firstVisit(s.activity(b)); b.Wait != nil {
+		if s.ahead.visited[s.activity(b)] = b.Gate != AtJoin; b.Wait != nil {
 			s.passOver(s.current(b))
 			b.next()
 		}

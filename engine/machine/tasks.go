@@ -82,7 +82,7 @@ func (s *step) cover(b *Branch, t *Task) {
 
 // votersAmong returns those who have acted in the round, and could yet get the task.
 func (s *step) votersAmong(b *Branch, t *Task) (voters []string) {
-	principals := slices.Concat(t.Assignees, t.Cover)
+	principals := slices.Concat(t.Assignees, t.Cover, []string{t.Owner})
 	for _, id := range b.Round.Voters {
 		if u := s.Directory.Describe(id); u.HoldsAny(principals) && !u.HoldsAny(t.Excluded) {
 			voters = append(voters, id)
@@ -108,6 +108,9 @@ func (s *step) barVoters(b *Branch, t *Task) {
 	s.in.Tasks[slices.Index(s.in.Tasks, t)] = &barred
 	e := s.emit(TaskRefreshed, about())
 	e.Task, e.Had = t.ID, slices.DeleteFunc(voters, func(id string) bool { return !s.Directory.Describe(id).HoldsAny(t.Holders()) })
+	if t.Cover != nil { // nobody stands in for someone who may not act
+		s.update(new(barred), TaskRefreshed, about())
+	}
 }
 
 // update replaces a task by its changed copy, and reports whose worklists that changes.
@@ -198,7 +201,7 @@ func (Refresh) apply(s *step) error {
 
 // eligible reports whether u is among those who may do a task, or stands in for one.
 func (s *step) eligible(t *Task, u *directory.User) bool {
-	return !u.HoldsAny(t.Excluded) && (u.HoldsAny(t.Assignees) || u.HoldsAny(s.standIns(append(slices.Clip(t.Assignees), t.Owner), t.Excluded)))
+	return !u.HoldsAny(t.Excluded) && (u.HoldsAny(t.Assignees) || u.HoldsAny(s.standIns(t.Assignees, t.Excluded)) || u.HoldsAny(s.standIns([]string{t.Owner}, t.Excluded)))
 }
 
 func (s *step) serial(id ident.ID) string { return ident.Ref{Instance: s.in.ID, Task: id}.String() }

@@ -112,10 +112,10 @@ func (s *step) deadline(b *Branch, d definition.Deadline, from time.Time) (time.
 	}
 	hours, text := s.Shared.Calendars[d.Calendar].Calendar, value.Text(v)
 	if day, err := value.Date.Read(text); err == nil {
-		return hours.StartOf(day.(value.Day)), nil
+		return notZero(hours.StartOf(day.(value.Day))), nil
 	}
 	if at, err := value.DateTime.Read(text); err == nil {
-		return at.(time.Time), nil
+		return notZero(at.(time.Time)), nil
 	}
 	length, err := calendar.ParseDuration(text)
 	switch {
@@ -125,6 +125,14 @@ func (s *step) deadline(b *Branch, d definition.Deadline, from time.Time) (time.
 		return from, fmt.Errorf("%s is no date, time or duration: %w", d.When.Source, err)
 	}
 	return hours.Add(from, length).Truncate(time.Microsecond), nil
+}
+
+// notZero keeps the first moment of the year 1 from meaning never.
+func notZero(at time.Time) time.Time {
+	if at.IsZero() {
+		return at.Add(time.Microsecond)
+	}
+	return at
 }
 
 func (s *step) escalationsOf(b *Branch) []*definition.Escalation {

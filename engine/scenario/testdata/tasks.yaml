@@ -1,5 +1,5 @@
 process: Queue
-data: { note: String }
+data: { note: { type: String, input: true } }
 activities:
   Work:
     destinations: [group:desk]
@@ -80,6 +80,7 @@ steps:
   - advance: 1d
   - start: { process: Personal, as: ann }
   - expect: { worklists: { cy: [Sign, Sign], ben: [Sign, Sign] } }
+  - open: { as: cy }
   - act: { as: cy, action: sign }
   - open: { as: cy }
   - advance: 2d

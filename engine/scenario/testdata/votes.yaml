@@ -172,3 +172,12 @@ scenario: a destination that is empty is an error, not a step less
 steps:
   - start: { process: Route, as: eve }
   - expect: { state: ERROR, errors: "${originator.manager} is empty", tasks: [] }
+---
+scenario: a stand-in who has opened the other's task gives it back by filling their own
+steps:
+  - start: { process: Both, as: ann }
+  - outOfOffice: { as: ben, to: cy, until: 7d }
+  - open: { as: cy, for: ben }
+  - act: { as: cy, for: cy, action: sign }
+  - act: { as: cy, for: ben, action: sign, refused: already acted }
+  - expect: { worklists: { cy: [], ben: [{ status: AVAILABLE }] } }
