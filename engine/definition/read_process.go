@@ -86,11 +86,12 @@ func (r *processReader) read(doc *node) {
 	r.Escalations = r.escalations(place{scope: r.scope}, doc.get("escalations"))
 	r.OnError = r.handler(place{scope: r.scope}, doc.get("onError"))
 	for i, f := range r.Fields {
-		if f.Computed != nil {
+		switch {
+		case f.Computed != nil:
 			f.Input = false
-		} else if fieldNodes[i].get("input") == nil {
+		case fieldNodes[i].get("input") == nil:
 			f.Input = f.Required || !r.written[f]
-		} else if f.Required && !f.Input && f.Initial == nil {
+		case f.Required && !f.Input && f.Initial == nil:
 			r.Add(f.Pos, "%s is required but not input, so it needs a default", f.Name)
 		}
 	}

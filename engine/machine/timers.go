@@ -34,6 +34,7 @@ type Tick struct {
 	Alarm time.Time
 }
 
+//nolint:unparam // it is a Command
 func (c Tick) apply(s *step) error {
 	flow := &s.in.Flow
 	if c.Alarm.After(s.Now) {

@@ -41,7 +41,7 @@ func TestAFailureSaysWhatWasExpectedAndWhatWasThere(t *testing.T) {
 		`expect: { process: Vote }`:                     `no Vote instance has been started`,
 		`act: { as: ann, action: done }`:                `it was refused: FORBIDDEN: the task is not yours`,
 		`act: { as: zed, action: done, refused: zed }`:  `no directory document lists the user "zed"`,
-		`act: { as: ben, task: Wrok, action: done }`:    `there has been no task Wrok`,
+		`act: { as: ben, task: Play, action: done }`:    `there has been no task Play`,
 		`open: { as: ben, refused: CONFLICT }`:          `expected the refusal "CONFLICT", but it was accepted`,
 		`open: { as: ann, refused: CONFLICT }`:          `expected the refusal "CONFLICT", but found FORBIDDEN: the task is not yours`,
 		`advance: 2`:                                    `advance is no date and no time with an offset, so it has no unit: add s, m, h, d or w`,
