@@ -21,7 +21,7 @@ func Check(files []definition.File) (*definition.Project, *schema.Schema, error)
 	if err != nil {
 		return nil, nil, err
 	}
-	built, err := schema.Build(catalog, nil)
+	built, err := schema.Build(catalog, project.Shared, nil)
 	return project, built, err
 }
 
@@ -36,7 +36,7 @@ func (s *Server) Deploy(ctx context.Context, actor, name string, files []definit
 			if len(plan.Processes) == 0 {
 				return result.Changes, nil
 			}
-			next, err := schema.Build(plan.Catalog, nil)
+			next, err := schema.Build(plan.Catalog, plan.Project.Shared, nil)
 			if err == nil {
 				result.SchemaChanges = schema.Diff(s.current.Load().Schema, next)
 			}

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/routeslip/routeslip/engine/bus"
-	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/outbound"
+	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/graph/admin"
 	"github.com/routeslip/routeslip/graph/schema"
 	"github.com/routeslip/routeslip/graph/transport"
@@ -34,15 +34,15 @@ type Server struct {
 // Options are the optional parts of a node.
 type Options struct {
 	store.Outside
-	// OnRead is told each statement that a request reads with.
-	OnRead func(sql string)
+	store.Options
 }
 
 // Open starts a node on a database.
 func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, err error) {
 	s := &Server{}
 	s.caught, _ = options.Mailer.(*outbound.Catcher)
-	if s.gateway.Store, err = store.Open(ctx, databaseURL, store.Options{Prepare: s.regenerate, OnRead: options.OnRead}); err != nil {
+	options.Prepare = s.regenerate
+	if s.gateway.Store, err = store.Open(ctx, databaseURL, options.Options); err != nil {
 		return nil, err
 	}
 	if s.gateway.Bus, err = bus.New(ctx, s.gateway.Store); err == nil {
@@ -59,9 +59,9 @@ func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, 
 	return s, nil
 }
 
-// regenerate switches to the schema of a catalog. Operations that have begun keep the one they have.
-func (s *Server) regenerate(catalog definition.Catalog) error {
-	built, err := schema.Build(catalog, func() *schema.Schema { return s.current.Load().Schema })
+// regenerate switches to the schema of a world. Operations that have begun keep the one they have.
+func (s *Server) regenerate(w *world.World) error {
+	built, err := schema.Build(w.Catalog, w.Shared, func() *schema.Schema { return s.current.Load().Schema })
 	if err == nil {
 		s.current.Store(newGeneration(built))
 	}

@@ -134,6 +134,9 @@ func (b builder) carryOut(ctx context.Context, d Deployment, p *Plan) error {
 				return err
 			}
 		}
+		if err := c.putViews(ctx, p.Catalog); err != nil {
+			return err
+		}
 		return c.putVersions(ctx, d, p)
 	})
 	// Rights that follow the data by an old rule have ended with the switch. Those by a new one are given now.

@@ -64,7 +64,7 @@ func (s *Store) Sync(ctx context.Context) error {
 			return err
 		}
 		if s.options.Prepare != nil {
-			if err := s.options.Prepare(next.Catalog); err != nil {
+			if err := s.options.Prepare(next.World); err != nil {
 				return err
 			}
 		}

@@ -16,8 +16,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/ident"
+	"github.com/routeslip/routeslip/engine/world"
 )
 
 // StatementTimeout bounds each statement of a request.
@@ -26,7 +26,8 @@ const StatementTimeout = 30 * time.Second
 // sessionSettings hold on every connection, whatever the server's defaults.
 // The idle timeout keeps a frozen node from holding the log's lock.
 const sessionSettings = `
-	set search_path = routeslip; set jit = off; set timezone = 'UTC';
+	select set_config('search_path', concat_ws(', ', 'routeslip', nullif(current_setting('search_path'), '')), false);
+	set jit = off; set timezone = 'UTC';
 	set default_transaction_isolation = 'read committed';
 	set idle_in_transaction_session_timeout = '15s';
 	select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off';`
@@ -43,8 +44,12 @@ const plannedSettings = `set plan_cache_mode = force_custom_plan;`
 
 // Options are the optional parts of a Store.
 type Options struct {
-	// Prepare is called with each new catalog before any request can see it.
-	Prepare func(definition.Catalog) error
+	// Prepare is called with each World of a new Generation before any request can see it.
+	Prepare func(*world.World) error
+	// ReplicaURL is a streaming replica that serves reads, or "".
+	ReplicaURL string
+	// Connections are the URLs of other databases, by the names that SmartObjects use.
+	Connections map[string]string
 	// OnRead is told each statement that a View reads with.
 	OnRead func(sql string)
 }
@@ -56,6 +61,7 @@ type Store struct {
 	// Writing and following the log have connections of their own, so that slow
 	// reads cannot hold them up.
 	pinned, planned, internal *pgxpool.Pool
+	databases                 databases
 
 	ids     *ident.Source
 	writers []chan *request
@@ -140,4 +146,5 @@ func (s *Store) Close() {
 	s.pinned.Close()
 	s.planned.Close()
 	s.internal.Close()
+	s.databases.close()
 }

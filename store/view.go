@@ -58,6 +58,7 @@ type statement struct {
 	// long is set if it may take long enough to hold up others in a pipeline.
 	long       bool
 	principals sqlb.SQL
+	joined
 }
 
 func (s *statement) query(ctx context.Context, sql sqlb.SQL) pgx.Rows {

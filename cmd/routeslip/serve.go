@@ -15,9 +15,10 @@ type listenFlag struct {
 }
 
 type outsideFlags struct {
-	SMTPURL   string   `name:"smtp-url" placeholder:"URL" help:"The mail server: smtp://[USER:PASSWORD@]HOST:PORT, or smtps://."`
-	MailFrom  string   `default:"routeslip@localhost" placeholder:"ADDRESS" help:"The sender of mail (default: ${default})."`
-	HTTPAllow []string `name:"http-allow" placeholder:"HOST" help:"Hosts that http events may call, beside those that their files name: HOST, HOST:PORT or *.DOMAIN."`
+	SMTPURL    string            `name:"smtp-url" placeholder:"URL" help:"The mail server: smtp://[USER:PASSWORD@]HOST:PORT, or smtps://."`
+	MailFrom   string            `default:"routeslip@localhost" placeholder:"ADDRESS" help:"The sender of mail (default: ${default})."`
+	HTTPAllow  []string          `name:"http-allow" placeholder:"HOST" help:"Hosts that http events may call, beside those that their files name: HOST, HOST:PORT or *.DOMAIN."`
+	Connection map[string]string `placeholder:"NAME=URL" help:"Another PostgreSQL database, for SmartObjects that name it."`
 }
 
 // options uses the mailer, which may be nil, if no mail server is given.
@@ -27,11 +28,12 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 	} else if mailer == nil {
 		slog.Info("mail waits in the database until a node has --smtp-url")
 	}
-	return graph.Options{Outside: store.Outside{Mailer: mailer, Hosts: f.HTTPAllow}}, err
+	return graph.Options{Outside: store.Outside{Mailer: mailer, Hosts: f.HTTPAllow}, Options: store.Options{Connections: f.Connection}}, err
 }
 
 type serveCommand struct {
 	DatabaseURL string `required:"" placeholder:"URL" help:"The PostgreSQL database, which is migrated on start."`
+	ReplicaURL  string `placeholder:"URL" help:"A streaming replica, which serves reads whenever it has caught up."`
 	listenFlag
 	outsideFlags
 }
@@ -41,6 +43,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	options.ReplicaURL = c.ReplicaURL
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
 		return err

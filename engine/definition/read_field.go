@@ -16,15 +16,12 @@ const (
 	maxCombination   = 8
 )
 
-const (
-	valueKeys        = "type values fields required default list description label min max pattern"
-	unbuiltFieldKeys = "references"
-)
+const valueKeys = "type values fields required default list description label min max pattern references"
 
 var (
-	processFieldKeys  = keysOf("datafield", valueKeys+" indexed onDemand audit input visibleTo computed requiredWhen hiddenWhen", unbuiltFieldKeys)
-	activityFieldKeys = keysOf("activity datafield", valueKeys+" audit visibleTo requiredWhen hiddenWhen", unbuiltFieldKeys+" indexed onDemand computed")
-	nestedFieldKeys   = keysOf("nested field", valueKeys, unbuiltFieldKeys+" computed requiredWhen hiddenWhen")
+	processFieldKeys  = keysOf("datafield", valueKeys+" indexed onDemand audit input visibleTo computed requiredWhen hiddenWhen", "")
+	activityFieldKeys = keysOf("activity datafield", valueKeys+" audit visibleTo requiredWhen hiddenWhen", "indexed onDemand computed")
+	nestedFieldKeys   = keysOf("nested field", valueKeys, "computed requiredWhen hiddenWhen")
 
 	enumValue = regexp.MustCompile(`^_?[A-Za-z0-9]\w{0,99}$`)
 )
@@ -58,7 +55,7 @@ func (r *reader) field(key, n *node) *Field {
 	if f.Min != nil && f.Max != nil && value.Compare(f.Min, f.Max) > 0 {
 		r.Add(n.get("min").pos, "min is above max")
 	}
-	f.Pattern = r.pattern(f, n.get("pattern"))
+	f.Pattern, f.References = r.pattern(f, n.get("pattern")), r.reference(n.get("references"))
 	if f.Indexed {
 		r.checkIndexable(f, n.get("indexed"))
 	}

@@ -24,7 +24,12 @@ type Field struct {
 	// Min and Max bound each value if BoundsValues, and otherwise the length.
 	Min, Max any
 	Pattern  *regexp.Regexp
+	// References is nil unless its values are keys of a SmartObject.
+	References *Reference
 }
+
+// Reference names a SmartObject, and the association by which a field leads to it.
+type Reference struct{ Object, As string }
 
 // BoundsValues reports whether Min and Max are values of the field's kind.
 // Otherwise they count a list's items or a text's characters.

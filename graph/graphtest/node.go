@@ -113,8 +113,14 @@ func Join(t testing.TB, database string) *Node {
 // JoinWith is Join for a node that reaches other systems.
 func JoinWith(t testing.TB, database string, outside store.Outside) *Node {
 	t.Helper()
+	return Open(t, database, graph.Options{Outside: outside})
+}
+
+// Open is Join with any options.
+func Open(t testing.TB, database string, options graph.Options) *Node {
+	t.Helper()
 	n := &Node{Database: database, t: t}
-	options := graph.Options{Outside: outside, OnRead: n.onRead}
+	options.OnRead = n.onRead
 	var err error
 	n.Server, err = graph.Open(t.Context(), database, options)
 	require.NoError(t, err)

@@ -48,11 +48,12 @@ type field struct {
 // builder collects types and their resolvers.
 type builder struct {
 	names
-	catalog   definition.Catalog
-	sdl       strings.Builder
-	resolvers map[string]exec.Resolvers
-	roots     map[string][]field
-	types     map[typeKey]string
+	catalog    definition.Catalog
+	sdl        strings.Builder
+	resolvers  map[string]exec.Resolvers
+	roots      map[string][]field
+	types      map[typeKey]string
+	valueTypes map[*value.Field]valueType
 	// from is what is being generated.
 	from *origin
 }
@@ -60,9 +61,9 @@ type builder struct {
 // Build generates the schema for a catalog. If generated names clash, the error
 // is definition.Faults. newest gives the schema that serves now, whose types
 // show instances, tasks and events. It may be nil if this one will not run.
-func Build(catalog definition.Catalog, newest func() *Schema) (*Schema, error) {
+func Build(catalog definition.Catalog, _ *definition.Shared, newest func() *Schema) (*Schema, error) {
 	b := &builder{
-		names: newNames(catalog), catalog: catalog, from: builtIn, types: map[typeKey]string{}, roots: map[string][]field{},
+		names: newNames(catalog), catalog: catalog, from: builtIn, types: map[typeKey]string{}, roots: map[string][]field{}, valueTypes: map[*value.Field]valueType{},
 		resolvers: map[string]exec.Resolvers{
 			"User": userResolvers, "PageInfo": pageInfoResolvers, "InstanceError": failureResolvers,
 			"WorklistChange": changeResolvers(catalog),
@@ -72,6 +73,7 @@ func Build(catalog definition.Catalog, newest func() *Schema) (*Schema, error) {
 	maps.Copy(b.resolvers, routingResolvers)
 	b.sdl.WriteString(base)
 	b.generic()
+	b.activityReport()
 	for _, process := range catalog.Sorted() {
 		b.process(process)
 	}

@@ -15,7 +15,8 @@ import (
 type valueType struct{ output, input, filter string }
 
 // valueType defines the types that an Enum or Object field needs, below an owner's name.
-func (b *builder) valueType(owner string, f *value.Field) valueType {
+func (b *builder) valueType(owner string, f *value.Field) (types valueType) {
+	defer func() { b.valueTypes[f] = types }()
 	switch f.Kind {
 	case value.Enum:
 		name := b.valueTypeName(owner, f.Name)
@@ -31,6 +32,7 @@ func (b *builder) valueType(owner string, f *value.Field) valueType {
 		for _, sub := range f.Fields {
 			t := b.valueType(name, sub)
 			outputs = append(outputs, field{name: sub.Name, typ: wrap(sub, t.output, sub.Required), doc: docOf(sub), resolver: nested(sub)})
+			outputs = append(outputs, b.nestedReference(sub)...)
 			inputs = append(inputs, field{name: sub.Name, typ: wrap(sub, t.input, sub.Required && sub.Default == nil), doc: docOf(sub)})
 		}
 		b.define("type", name, "", "", outputs)

@@ -1,0 +1,7 @@
+package store
+
+type databases struct{}
+
+func (*databases) close() {}
+
+type joined struct{}
