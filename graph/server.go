@@ -1,5 +1,5 @@
 // Package graph serves a node's HTTP endpoints: /graphql, whose schema follows
-// the deployed processes, /admin/graphql, and the probes.
+// the deployed processes, /admin/graphql, /files, and the probes.
 package graph
 
 import (
@@ -45,10 +45,14 @@ func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, 
 	if s.gateway.Store, err = store.Open(ctx, databaseURL, options.Options); err != nil {
 		return nil, err
 	}
-	if s.gateway.Bus, err = bus.New(ctx, s.gateway.Store); err == nil {
-		s.stopWork, err = s.gateway.Store.Work(options.Outside)
+	if s.gateway.Files, err = s.gateway.Store.OpenFiles(ctx, options.Outside); err == nil {
+		s.gateway.Bus, err = bus.New(ctx, s.gateway.Store)
+	}
+	if err == nil {
+		s.stopWork, err = s.gateway.Store.Work(options.Outside, s.gateway.Files)
 	}
 	if err != nil {
+		s.gateway.Files.Close()
 		s.gateway.Store.Close()
 		return nil, err
 	}
@@ -75,7 +79,10 @@ func (s *Server) Gateway() smartobjects.Gateway { return s.gateway }
 func (s *Server) Handler() http.Handler {
 	db := s.gateway.Store
 	mux := http.NewServeMux()
-	mux.Handle("/graphql", &transport.Handler{Executor: executor{s}, SignIn: db.SignIn, Streams: s.streams})
+	api := &transport.Handler{Executor: executor{s}, SignIn: db.SignIn, Streams: s.streams}
+	mux.Handle("/graphql", api)
+	mux.Handle("POST /files", api.Plain(s.upload))
+	mux.Handle("GET "+schema.FilePath+"{id}", api.Plain(s.download))
 	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught), SignIn: db.SignIn, Streams: s.streams})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { say(w, http.StatusOK, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
@@ -103,5 +110,6 @@ func (s *Server) Close() {
 	s.stopWork()
 	s.stopBus()
 	s.following.Wait()
+	s.gateway.Files.Close()
 	s.gateway.Store.Close()
 }

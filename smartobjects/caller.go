@@ -20,6 +20,7 @@ const MaxKeyBytes = 255
 type Gateway struct {
 	Store *store.Store
 	Bus   *bus.Bus
+	Files *store.Files
 }
 
 // Caller does one request's work with one user's rights. It is for one goroutine.

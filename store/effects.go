@@ -21,13 +21,18 @@ type Outside struct {
 	Mailer outbound.Mailer
 	// Hosts may be called by any process, beside those that it names.
 	Hosts []string
+	// BlobURL is where uploads and archives go. With none, uploads go to the database.
+	BlobURL string
+	// MaxFileBytes is zero for DefaultMaxFileBytes.
+	MaxFileBytes int64
 }
 
 // effects does the jobs. Each may run more than once, and is harmless then.
 type effects struct {
 	*Store
 	Outside
-	pool *pgxpool.Pool
+	files *Files
+	pool  *pgxpool.Pool
 }
 
 type alarmJob struct {
@@ -76,14 +81,23 @@ func (e *effects) mail(ctx context.Context, j *river.Job[mailJob]) error {
 			return err
 		}
 	}
-	err := e.Mailer.Send(ctx, mail)
+	err := e.send(ctx, mail)
 	if err != nil {
 		slog.Warn("a mail was not sent", "instance", j.Args.Instance.String(), "attempt", j.Attempt, "error", err)
 	}
-	if outbound.IsPermanent(err) {
+	if outbound.IsPermanent(err) || errors.Is(err, ErrNoFile) {
 		return river.JobCancel(err)
 	}
 	return err
+}
+
+func (e *effects) send(ctx context.Context, mail outbound.Mail) (err error) {
+	for i, a := range mail.Attachments {
+		if mail.Attachments[i].Content, err = e.files.read(ctx, a.ID); err != nil {
+			return err
+		}
+	}
+	return e.Mailer.Send(ctx, mail)
 }
 
 // request holds no lock while it calls, so the receiver may call back.

@@ -193,6 +193,7 @@ func (g *group) Put(result *machine.Result) {
 		g.entries[in.ID] = e
 	}
 	e.after, e.written, e.dirty = in, append(e.written, result.Written...), e.dirty || result.Changed
+	e.attached = append(e.attached, result.Attached...)
 	g.events, g.dirty = append(g.events, result.Events...), g.dirty || result.Changed
 	for _, event := range result.Events {
 		g.bytes += len(event.Data)

@@ -36,6 +36,9 @@ func (t *transaction) addInstance(l *layout, e *entry) {
 			t.add(inserting, l.updateIndex, indexRow...)
 		}
 	}
+	for _, a := range e.attached {
+		t.add(inserting, insertLink, a.File, id, a.ClientEvent, a.Field, in.Process)
+	}
 	before := cmp.Or(e.before, &machine.Instance{})
 	t.addGrants(in, before.Flow.Grants)
 	was := make(map[ident.ID]*machine.Task, len(before.Tasks))

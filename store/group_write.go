@@ -54,7 +54,8 @@ var (
 	insertKey    = sqlb.Insert("idempotency", columnList("account text, key text, fingerprint text, "+taskKey), "")
 	insertEvent  = sqlb.Insert("event", columnList(taskKey+
 		", at timestamptz, kind text, process text, actor text, had text[], has text[], excluded text[], data text"), "")
-	markUsed = sqlb.Update("process_version", columnList("process text, version integer"), columnList("used boolean"))
+	insertLink = sqlb.Insert("file_link", columnList("file_id text, instance_id bigint, client_event text, field text, process text"), "on conflict do nothing")
+	markUsed   = sqlb.Update("process_version", columnList("process text, version integer"), columnList("used boolean"))
 )
 
 // The phases of a group's transaction.

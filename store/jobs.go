@@ -26,6 +26,7 @@ const (
 	mailKind    = "mail"
 	requestKind = "request"
 	refreshKind = "refresh"
+	sweepKind   = "sweep"
 
 	jobTimeout = 45 * time.Second
 	// jobPoll is how late a timer or a retry can be.
@@ -80,24 +81,28 @@ func (backOff) NextRetry(j *rivertype.JobRow) time.Time {
 	return time.Now().Add(wait - rand.N(wait/4))
 }
 
-// Work carries out timers, mail and requests until the returned function is called.
-func (s *Store) Work(outside Outside) (stop func(), _ error) {
+// Work carries out timers, mail, requests and sweeps until the returned function is called.
+func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	ctx := context.Background()
 	pool, err := openPool(ctx, s.poolConfig, 4, "")
 	if err != nil {
 		return nil, err
 	}
-	e, workers := &effects{s, outside, pool}, river.NewWorkers()
+	e, workers := &effects{s, outside, files, pool}, river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(e.alarm))
 	river.AddWorker(workers, river.WorkFunc(e.mail))
 	river.AddWorker(workers, river.WorkFunc(e.request))
 	river.AddWorker(workers, river.WorkFunc(e.refresh))
-	queues := map[string]river.QueueConfig{alarmKind: {MaxWorkers: 2000}, requestKind: {MaxWorkers: 200}, refreshKind: {MaxWorkers: 2, FetchPollInterval: 2 * jobPoll}}
+	river.AddWorker(workers, &sweeper{files: files})
+	queues := map[string]river.QueueConfig{
+		alarmKind: {MaxWorkers: 2000}, requestKind: {MaxWorkers: 200},
+		refreshKind: {MaxWorkers: 2, FetchPollInterval: 2 * jobPoll}, sweepKind: {MaxWorkers: 1, FetchPollInterval: sweepInterval},
+	}
 	if outside.Mailer != nil { // otherwise mail waits for a node that can send it
 		queues[mailKind] = river.QueueConfig{MaxWorkers: 8}
 	}
 	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
-		Schema: "routeslip", Workers: workers, Queues: queues, RetryPolicy: backOff{},
+		Schema: "routeslip", Workers: workers, Queues: queues, RetryPolicy: backOff{}, PeriodicJobs: []*river.PeriodicJob{periodicSweep},
 		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: jobPoll, JobTimeout: jobTimeout, RescueStuckJobsAfter: jobTimeout,
 		CompletedJobRetentionPeriod: time.Minute, Logger: slog.New(warnings{slog.Default().Handler()}),
 	})

@@ -30,6 +30,7 @@ type entry struct {
 	step          int64
 	dirty         bool
 	written       []string
+	attached      []machine.Attachment
 	// apart holds the fields that were in large_value.
 	apart map[string]bool
 }

@@ -22,6 +22,8 @@ const (
 	maxQueued   = 8192
 	// maxAttempts bounds the retries of a command that keeps losing to other nodes.
 	maxAttempts = 100
+	// codeFileGone is the violation of a foreign key: a file was removed while it was being attached.
+	codeFileGone = "23503"
 )
 
 // Write is a caller's command.
@@ -115,7 +117,7 @@ func (s *Store) settle(requests []*request) {
 			s.settle(requests[len(requests)/2:])
 			return
 		}
-		if !slices.Contains([]string{codeLostUpdate, codeDeadlock, codeDuplicate}, code) {
+		if !slices.Contains([]string{codeLostUpdate, codeDeadlock, codeDuplicate, codeFileGone}, code) {
 			break
 		}
 	}

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
+	"math"
 	"net"
 
 	"github.com/routeslip/routeslip/engine/outbound"
@@ -18,17 +20,23 @@ type outsideFlags struct {
 	SMTPURL    string            `name:"smtp-url" placeholder:"URL" help:"The mail server: smtp://[USER:PASSWORD@]HOST:PORT, or smtps://."`
 	MailFrom   string            `default:"routeslip@localhost" placeholder:"ADDRESS" help:"The sender of mail (default: ${default})."`
 	HTTPAllow  []string          `name:"http-allow" placeholder:"HOST" help:"Hosts that http events may call, beside those that their files name: HOST, HOST:PORT or *.DOMAIN."`
+	BlobURL    string            `placeholder:"URL" help:"Where uploads and archives go: file:///FOLDER or s3://BUCKET. By default uploads go to the database, and nothing is archived."`
+	MaxFileMB  int64             `name:"max-file-mb" default:"100" placeholder:"MB" help:"The largest upload (default: ${default})."`
 	Connection map[string]string `placeholder:"NAME=URL" help:"Another PostgreSQL database, for SmartObjects that name it."`
 }
 
 // options uses the mailer, which may be nil, if no mail server is given.
 func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err error) {
+	if f.MaxFileMB < 1 || f.MaxFileMB > math.MaxInt32>>20 { // a file's size is an Int
+		return graph.Options{}, fmt.Errorf("--max-file-mb must be from 1 to %d", math.MaxInt32>>20)
+	}
 	if f.SMTPURL != "" {
 		mailer, err = outbound.NewSMTP(f.SMTPURL, f.MailFrom)
 	} else if mailer == nil {
 		slog.Info("mail waits in the database until a node has --smtp-url")
 	}
-	return graph.Options{Outside: store.Outside{Mailer: mailer, Hosts: f.HTTPAllow}, Options: store.Options{Connections: f.Connection}}, err
+	outside := store.Outside{Mailer: mailer, Hosts: f.HTTPAllow, BlobURL: f.BlobURL, MaxFileBytes: f.MaxFileMB << 20}
+	return graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection}}, err
 }
 
 type serveCommand struct {

@@ -54,10 +54,8 @@ func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
 	places := map[string]string{
 		"{ process: P, activities: { A: }, %s: x }":                                                          "retain",
 		"{ process: P, activities: { A: }, data: { f: { type: Int, %s: x } } }":                              "references",
-		"{ process: P, activities: { A: }, data: { f: %s } }":                                                "File",
 		"{ process: P, activities: { A: { events: [{ %s: x }] } } }":                                         "call raise",
 		"{ process: P, activities: { A: { events: [{ wait: { %s: x } }] } } }":                               "event",
-		"{ process: P, activities: { A: { events: [{ email: { to: a, subject: s, %s: x } }] } } }":           "attach",
 		"{ process: P, activities: { A: { destinations: a, events: [{ client: C, actions: a, %s: x }] } } }": "notify",
 		"{ %s: x }": "smartobject event policy schedule",
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/script"
+	"github.com/routeslip/routeslip/engine/value"
 )
 
 // Event is one of the types in this file that embed EventBase.
@@ -99,7 +100,12 @@ type EmailEvent struct {
 	To            []*rule.Template
 	Subject, Body *rule.Template // Body may be nil
 	Summary       bool
+	// Each of Attach gives a File, a list of them, or nothing.
+	Attach []Formula
 }
+
+// AttachField takes all the files of a mail.
+var AttachField = &Field{Field: value.Field{Name: "attach", Type: value.Type{Kind: value.File, List: true, Fields: value.FileFields}}}
 
 // HTTPEvent sends a request, and waits for its response.
 type HTTPEvent struct {

@@ -124,7 +124,10 @@ func (r *reader) scalarPart(env *rule.Env, n *node, t value.Type) Formula {
 	if template == nil {
 		return constant{}
 	}
-	if text, ok := template.Constant(); ok {
+	if text, ok := template.Constant(); ok && t.Kind == value.File {
+		r.Add(n.pos, "a File can only be copied from another, as in ${data.receipt}")
+		return constant{}
+	} else if ok {
 		return constant{value.Literal{Text: text, Bare: n.Bare}}
 	}
 	if x := template.Sole(); x != nil {

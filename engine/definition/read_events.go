@@ -25,7 +25,7 @@ var (
 	// besides are the keys that may stand beside each kind of server event.
 	besides = map[string]string{"script": "edit", "http": "retry", "async": "do by edit", "wait": "calendar"}
 
-	emailKeys      = keysOf("email", "to subject body summary", "attach")
+	emailKeys      = keysOf("email", "to subject body summary attach", "")
 	httpKeys       = keysOf("http", "method url headers body into retry", "")
 	subprocessKeys = keysOf("subprocess", "process with into wait", "")
 
@@ -157,15 +157,8 @@ func (r *processReader) scriptEvent(at place, code *node, edit []string) *Script
 	return e
 }
 
-func (r *processReader) emailEvent(env *rule.Env, n *node) *EmailEvent {
-	e := &EmailEvent{Subject: r.template(env, r.needs(n, "an email", "subject")), Body: r.template(env, n.get("body")), Summary: r.flag(n.get("summary"), false)}
-	for _, item := range r.list(r.needs(n, "an email", "to")) {
-		if to := r.template(env, item); to != nil {
-			r.checkTexts(item, to)
-			e.To = append(e.To, to)
-		}
-	}
-	return e
+func expressionAt(n *node, text string) *node {
+	return &node{kind: scalarNode, pos: n.pos, Literal: value.Literal{Text: "${" + text + "}"}}
 }
 
 func (r *processReader) httpEvent(at place, n *node) *HTTPEvent {
@@ -207,16 +200,13 @@ func (r *processReader) into(at place, n *node) (assignments []Assignment) {
 			assignments = append(assignments, Assignment{f, r.formula(env, source, &f.Field)})
 		}
 	}
-	expression := func(n *node, text string) *node {
-		return &node{kind: scalarNode, pos: n.pos, Literal: value.Literal{Text: "${" + text + "}"}}
-	}
 	if n != nil && n.kind == scalarNode {
-		assign(n, expression(n, "result"))
+		assign(n, expressionAt(n, "result"))
 		return assignments
 	}
 	for name, source := range r.entries(n) {
 		if source.kind == scalarNode && !strings.Contains(source.Text, "${") {
-			source = expression(source, "result."+source.Text)
+			source = expressionAt(source, "result."+source.Text)
 		}
 		assign(name, source)
 	}

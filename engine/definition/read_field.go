@@ -79,8 +79,6 @@ func (r *reader) fieldType(key, n *node) value.Type {
 		switch {
 		case name == nil:
 			r.Add(key.pos, "%s needs a type", key.Text)
-		case t.Kind == "File":
-			r.unbuilt(name, `the type "File"`)
 		case name.kind == scalarNode:
 			var kinds []string
 			for _, kind := range value.Kinds {
@@ -100,6 +98,8 @@ func (r *reader) fieldType(key, n *node) value.Type {
 	switch t.Kind {
 	case value.Enum:
 		t.Values = r.enumValues(n.get("values"))
+	case value.File:
+		t.Fields = value.FileFields
 	case value.Object:
 		t.Fields = r.nestedFields(n.get("fields"))
 	}

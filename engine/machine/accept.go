@@ -21,7 +21,7 @@ const (
 
 // accept checks a caller's values, and returns them as writes in the order of
 // the fields. barred, if set, tells why the caller may not write a field.
-func (s *step) accept(given map[string]any, fields definition.Fields, barred func(*definition.Field) string) ([]change, error) {
+func (s *step) accept(given map[string]any, fields definition.Fields, files fileSource, barred func(*definition.Field) string) ([]change, error) {
 	writes := make([]change, 0, len(given))
 	for _, f := range fields {
 		raw, ok := given[f.Name]
@@ -49,6 +49,9 @@ func (s *step) accept(given map[string]any, fields definition.Fields, barred fun
 				return nil, fault.Input(name, "version %d of %s has no such field", s.in.Version, s.in.Process)
 			}
 		}
+	}
+	if err := describeFiles(files, writes...); err != nil {
+		return nil, err
 	}
 	return writes, nil
 }

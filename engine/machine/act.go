@@ -84,6 +84,7 @@ func (c Act) apply(s *step) error {
 		return err
 	}
 	s.update(t, TaskCompleted, aboutTask(t, "action", t.Action, "comment", t.Comment, "for", t.actedFor()).with(own))
+	s.attach(event.Name, own)
 	s.vote(b, t)
 	return s.change(shared, b.Activity, true)
 }
@@ -134,7 +135,7 @@ func (c Act) check(s *step, event *definition.ClientEvent) error {
 // input checks what is given for a task, and returns the writes to the process's datafields and to the activity's.
 func (s *step) input(event *definition.ClientEvent, data map[string]any) (shared, own []change, _ error) {
 	fields := event.Activity.Fields
-	given, err := s.accept(data, slices.Concat(fields, s.version.Fields), func(f *definition.Field) string {
+	given, err := s.accept(data, slices.Concat(fields, s.version.Fields), s.uploads, func(f *definition.Field) string {
 		if fields.Get(f.Name) != nil || slices.Contains(event.Edit, f.Name) {
 			return ""
 		}
@@ -196,6 +197,7 @@ func (c Save) apply(s *step) error {
 	if err = cmp.Or(err, checkComment(comment)); err != nil {
 		return err
 	}
+	s.keepDrafted(slices.Concat(shared, own))
 	saved := []byte{'{'}
 	for _, write := range slices.Concat(shared, own) {
 		saved = write.field.Append(value.AppendKey(saved, write.field.Name), write.after)

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,7 +21,7 @@ func (s *step) initial(f *definition.Field) (any, error) {
 	}
 	v, err := s.evaluate(nil, f.Initial, &f.Field)
 	if err == nil {
-		err = s.checkSize(f, v)
+		err = cmp.Or(describeFiles(s.held, change{field: f, after: v}), s.checkSize(f, v))
 	}
 	if err != nil {
 		return nil, fault.Input(f.Name, "its default cannot be used: %v", err)
@@ -44,6 +45,9 @@ func (s *step) assign(b *Branch, assignments []definition.Assignment, scope rule
 			return fault.Within(a.Field.Name, err)
 		}
 		writes[i] = change{field: a.Field, after: v}
+	}
+	if err := describeFiles(s.held, writes...); err != nil {
+		return err
 	}
 	if s.recorded > MaxWrittenBytes {
 		return fatal{fmt.Errorf("more than %d MB was written with no wait between", MaxWrittenBytes>>20)}
@@ -99,7 +103,7 @@ func (s *step) complete(changes []change, byCaller bool) ([]change, error) {
 			v, err = f.Accept(v)
 		}
 		if err == nil {
-			err = s.checkSize(f, v)
+			err = cmp.Or(describeFiles(s.held, change{field: f, after: v}), s.checkSize(f, v))
 		}
 		if err != nil {
 			return changes, fault.Input(f.Name, "cannot be computed: %v", err)
@@ -113,12 +117,16 @@ func (s *step) complete(changes []change, byCaller bool) ([]change, error) {
 	if err == nil && byCaller {
 		err = s.runChecks()
 	}
+	if err != nil {
+		return changes, err
+	}
 	for _, c := range changes {
-		if err == nil && !slices.Contains(s.Written, c.field.Name) {
+		if !slices.Contains(s.Written, c.field.Name) {
 			s.Written = append(s.Written, c.field.Name)
 		}
 	}
-	return changes, err
+	s.attach("", changes)
+	return changes, nil
 }
 
 func (s *step) checkRequired(fields definition.Fields, values map[string]any, scope rule.Scope) error {

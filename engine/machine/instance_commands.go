@@ -19,7 +19,7 @@ func (c Start) apply(s *step) error {
 	if !s.process.Access().MayStart(s.Caller) {
 		return fault.New(fault.Forbidden, "you may not start %s", s.in.Process)
 	}
-	return s.start(s.Caller.ID, c.Data, func(f *definition.Field) string {
+	return s.start(s.Caller.ID, c.Data, s.uploads, func(f *definition.Field) string {
 		if f.Input {
 			return ""
 		}
@@ -27,9 +27,9 @@ func (c Start) apply(s *step) error {
 	})
 }
 
-func (s *step) start(originator string, data map[string]any, barred func(*definition.Field) string) error {
+func (s *step) start(originator string, data map[string]any, files fileSource, barred func(*definition.Field) string) error {
 	s.in.State, s.in.Originator, s.in.Folio = Active, originator, s.in.Process+" "+s.in.ID.String()
-	given, err := s.accept(data, s.version.Fields, barred)
+	given, err := s.accept(data, s.version.Fields, files, barred)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (c Update) apply(s *step) error {
 	if err := s.checkRevision(c.Revision); err != nil {
 		return err
 	}
-	given, err := s.accept(c.Data, s.version.Fields, nil)
+	given, err := s.accept(c.Data, s.version.Fields, s.uploads, nil)
 	if err != nil {
 		return err
 	}

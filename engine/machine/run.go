@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
 )
@@ -21,6 +22,8 @@ type Instances interface {
 	Get(id ident.ID) (*Instance, error)
 	// Supply returns a copy of an instance from Get that has what a step needs.
 	Supply(in *Instance, need *Need) (*Instance, error)
+	// Files returns those of the files that the caller may download.
+	Files(caller *directory.User, ids []string) (Files, error)
 	Put(*Result)
 }
 
@@ -44,7 +47,12 @@ func Run(env Env, instances Instances, in *Instance, command Command) error {
 func stepOnce(env *Env, instances Instances, in *Instance, command Command) ([]message, error) {
 	result, err := Step(*env, in, command)
 	for need := (*Need)(nil); errors.As(err, &need); {
-		if in, err = instances.Supply(in, need); err == nil {
+		if need.Files != nil {
+			err = env.offer(instances, need.Files)
+		} else {
+			in, err = instances.Supply(in, need)
+		}
+		if err == nil {
 			result, err = Step(*env, in, command)
 		}
 	}
@@ -54,6 +62,17 @@ func stepOnce(env *Env, instances Instances, in *Instance, command Command) ([]m
 	instances.Put(result)
 	env.scripted = result.spent
 	return result.messages, nil
+}
+
+func (env *Env) offer(instances Instances, ids []string) error {
+	found, err := instances.Files(env.Caller, ids)
+	if env.offered == nil {
+		env.offered = Files{}
+	}
+	for _, id := range ids {
+		env.offered[id] = found[id]
+	}
+	return err
 }
 
 // runChild starts a subprocess. Its parent hears that it has begun, or why not.
@@ -75,12 +94,13 @@ func runChild(env *Env, instances Instances, id ident.ID, start startChild, numb
 type startChild struct {
 	process, originator string
 	data                map[string]any
+	files               Files
 	parent              Parent
 }
 
 func (c startChild) apply(s *step) error {
-	s.in.Flow.Parent = &c.parent
-	return s.start(c.originator, c.data, nil)
+	s.in.Flow.Parent, s.received = &c.parent, c.files
+	return s.start(c.originator, c.data, s.held, nil)
 }
 
 // cancelChild ends a subprocess whose parent no longer waits for it.
@@ -103,7 +123,7 @@ func (s *step) reportToParent() {
 		finish.Error = "the subprocess " + s.in.Process + " was cancelled"
 	} else if parent.WantsData {
 		s.requireAll()
-		finish.Result = s.in.Data
+		finish.Result, finish.files = s.in.Data, s.held(nil)
 	}
 	s.messages = append(s.messages, message{parent.Instance, finish})
 }

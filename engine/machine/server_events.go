@@ -111,7 +111,7 @@ func (s *step) script(b *Branch, e *definition.ScriptEvent) error {
 	} else if err != nil {
 		return err
 	}
-	writes, err := s.accept(written, s.version.Fields, nil)
+	writes, err := s.accept(written, s.version.Fields, s.held, nil)
 	if err != nil {
 		return err
 	}
@@ -142,6 +142,9 @@ func (s *step) email(b *Branch, e *definition.EmailEvent) (err error) {
 		return errors.New("the mail has nobody to go to")
 	}
 	if mail.Subject, err = s.text(b, e.Subject); err != nil {
+		return err
+	}
+	if mail.Attachments, err = s.enclosures(b, e.Attach); err != nil {
 		return err
 	}
 	if mail.Body, err = s.text(b, e.Body); err == nil {
@@ -175,7 +178,7 @@ func (s *step) subprocess(b *Branch, e *definition.SubprocessEvent, wait *Wait) 
 	s.require(e.With.Reads())
 	with, err := e.With.Eval(s.scope(b))
 	if err == nil {
-		start := startChild{process: e.Process, originator: s.in.Originator, data: maps.Clone(with.(map[string]any)), parent: parent}
+		start := startChild{process: e.Process, originator: s.in.Originator, data: maps.Clone(with.(map[string]any)), files: s.held(nil), parent: parent}
 		s.messages = append(s.messages, message{wait.ID, start})
 	}
 	return err

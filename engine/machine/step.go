@@ -27,6 +27,8 @@ type Env struct {
 
 	// scripted is how long the command's scripts have run.
 	scripted time.Duration
+	// offered holds the files that the command names. One that its caller may not use is empty.
+	offered Files
 }
 
 // Command is something that is asked of an instance.
@@ -41,8 +43,9 @@ type Result struct {
 	Changed bool
 	Events  []Event
 	// Written names the datafields that changed.
-	Written []string
-	Effects []Effect
+	Written  []string
+	Attached []Attachment
+	Effects  []Effect
 
 	messages []message
 	spent    time.Duration // Env.scripted after the step
@@ -67,10 +70,11 @@ type message struct {
 
 // Need is the error of a step that lacks something. The caller puts the values
 // of Fields into Instance.Data, or every open task into Instance.Tasks, and
-// runs the step again.
+// runs the step again. Only Run can supply Files.
 type Need struct {
 	Fields []string
 	Tasks  bool
+	Files  []string
 }
 
 func (n *Need) Error() string { return fmt.Sprintf("the step needs %+v", *n) }
@@ -86,6 +90,8 @@ type step struct {
 	entered, recorded int
 	// ahead is set while the step only looks at what is to come.
 	ahead *lookAhead
+	// received holds the files of the parent or subprocess that sent the command.
+	received Files
 }
 
 func newStep(env Env, in *Instance) *step {

@@ -33,6 +33,7 @@ type Finish struct {
 	Refused bool
 
 	fatal bool
+	files Files
 }
 
 func (c Finish) apply(s *step) error {
@@ -43,6 +44,7 @@ func (c Finish) apply(s *step) error {
 	if b.Wait, b.Sent, s.Changed = nil, c.Wait, true; c.Refused {
 		b.Sent = 0
 	}
+	s.received = c.files
 	var err error
 	switch e := s.current(b); {
 	case c.fatal:
@@ -106,7 +108,7 @@ func (c FinishAsync) apply(s *step) error {
 	case event == nil:
 		return fault.New(fault.Conflict, "no async event waits under this serial number")
 	}
-	writes, err := s.accept(c.Data, s.version.Fields, func(f *definition.Field) string {
+	writes, err := s.accept(c.Data, s.version.Fields, s.uploads, func(f *definition.Field) string {
 		if slices.Contains(event.Edit, f.Name) {
 			return ""
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"github.com/routeslip/routeslip/engine/value"
 )
 
 // Mail is a plain-text message.
@@ -12,6 +14,13 @@ type Mail struct {
 	ID            string
 	To            []string
 	Subject, Body string
+	Attachments   []Attachment `json:",omitempty"`
+}
+
+// Attachment is a file that goes with a mail. Its Content is read only to send it.
+type Attachment struct {
+	value.FileInfo
+	Content []byte `json:"-"`
 }
 
 // Mailer delivers mail. It is safe for concurrent use.
@@ -30,9 +39,12 @@ type Catcher struct {
 	caught []Mail
 }
 
-// Send keeps the mail and shows it. It never fails.
+// Send keeps the mail, without its files' content, and shows it. It never fails.
 func (c *Catcher) Send(_ context.Context, m Mail) error {
-	m.To = slices.Clone(m.To)
+	m.To, m.Attachments = slices.Clone(m.To), slices.Clone(m.Attachments)
+	for i := range m.Attachments {
+		m.Attachments[i].Content = nil
+	}
 	c.mu.Lock()
 	c.caught = append(c.caught, m)
 	if len(c.caught) > maxCaught {

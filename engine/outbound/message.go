@@ -41,9 +41,20 @@ func compose(m Mail, from *netmail.Address, to []*netmail.Address) ([]byte, erro
 		msg.SetMessageIDWithValue(fmt.Sprintf("%x@%s", hash[:16], domain))
 	}
 	msg.SetBodyString(mail.TypeTextPlain, m.Body)
+	for _, a := range m.Attachments {
+		msg.AttachReadSeeker(a.Name, bytes.NewReader(a.Content), mail.WithFileContentType(attachedType(a.ContentType)))
+	}
 	var out bytes.Buffer
 	_, err := msg.WriteTo(&out)
 	return out.Bytes(), err
+}
+
+// attachedType keeps out the types that would give the mail another structure, and may not be sent as base64.
+func attachedType(contentType string) mail.ContentType {
+	if strings.HasPrefix(contentType, "multipart/") || strings.HasPrefix(contentType, "message/") {
+		return mail.TypeAppOctetStream
+	}
+	return mail.ContentType(contentType)
 }
 
 // oneLine puts a space for each run of line breaks and other control characters.

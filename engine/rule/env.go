@@ -73,7 +73,7 @@ func (o *objects) declare(path string, t value.Type) *types.Type {
 	switch {
 	case t.List:
 		return types.NewListType(o.declare(path, t.Item()))
-	case t.Kind == value.Object:
+	case t.Kind == value.Object || t.Kind == value.File:
 		name := "{" + path + "}"
 		o.byName[name] = t
 		return types.NewObjectType(name)

@@ -136,6 +136,8 @@ func (x *Expr) fits(got *types.Type, t value.Type) bool {
 		return true
 	case t.List:
 		return kind == types.ListKind && x.fits(got.Parameters()[0], t.Item())
+	case t.Kind == value.File:
+		return x.objects.byName[got.TypeName()].Kind == value.File
 	case t.Kind == value.Object:
 		_, isObject := x.objects.byName[got.TypeName()]
 		return isObject || kind == types.MapKind

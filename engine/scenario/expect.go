@@ -37,7 +37,8 @@ func (r *run) found(key string, a args) (any, error) {
 		sent := r.mail
 		r.mail = nil
 		return each(sent, func(m outbound.Mail) any {
-			return item{"subject", fields{"to": names(m.To), "subject": m.Subject, "body": containing(m.Body)}}
+			files := each(m.Attachments, func(a outbound.Attachment) any { return a.Name })
+			return item{"subject", fields{"to": names(m.To), "subject": m.Subject, "body": containing(m.Body), "attach": files}}
 		}), nil
 	case "requests":
 		return each(r.requests(), call.item), nil

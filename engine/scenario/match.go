@@ -53,6 +53,9 @@ func typed(t value.Type, v any) any {
 		for _, f := range t.Fields {
 			object[f.Name] = typed(f.Type, v[f.Name])
 		}
+		if t.Kind == value.File {
+			return item{"name", object}
+		}
 		return object
 	case string:
 		if t.Kind == value.User {

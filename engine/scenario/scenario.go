@@ -3,9 +3,12 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"mime"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -145,6 +148,15 @@ func (r *run) Get(id ident.ID) (*machine.Instance, error) {
 // Supply is never called, since nothing is stored apart here.
 func (r *run) Supply(_ *machine.Instance, need *machine.Need) (*machine.Instance, error) {
 	return nil, errors.New(need.Error())
+}
+
+// Files takes each id for the name of an empty file, which anyone may use.
+func (*run) Files(_ *directory.User, ids []string) (machine.Files, error) {
+	files := machine.Files{}
+	for _, name := range ids {
+		files[name] = value.FileInfo{ID: name, Name: name, ContentType: cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream")}
+	}
+	return files, nil
 }
 
 func (r *run) Put(result *machine.Result) {

@@ -33,17 +33,18 @@ const (
 	User     Kind = "User"     // string, a folded name
 	JSON     Kind = "JSON"     // Document
 	XML      Kind = "XML"      // string
+	File     Kind = "File"     // map[string]any, with FileFields
 	Object   Kind = "Object"   // map[string]any
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{String, Int, Long, Decimal, Float, Boolean, Date, DateTime, Enum, User, JSON, XML, Object}
+var Kinds = []Kind{String, Int, Long, Decimal, Float, Boolean, Date, DateTime, Enum, User, JSON, XML, File, Object}
 
 // readers turn input into a value of each kind that needs no further description.
 var readers = map[Kind]func(raw any) (any, error){
 	String: readString, Enum: readString, User: readUser, XML: readXML, Boolean: readBoolean,
 	Int: readInt, Long: readLong, Decimal: readDecimal, Float: readFloat,
-	Date: readDate, DateTime: readDateTime, JSON: readDocument,
+	Date: readDate, DateTime: readDateTime, JSON: readDocument, File: readFile,
 }
 
 // Numeric reports whether values of the kind can be added up.
@@ -77,7 +78,7 @@ type Type struct {
 	Kind   Kind
 	List   bool
 	Values []string // of an Enum
-	Fields []*Field // of an Object
+	Fields []*Field // of an Object or a File
 }
 
 // Item returns the type of a list's items.
@@ -97,7 +98,7 @@ func (t Type) Field(name string) *Field {
 }
 
 // Scalar reports whether the type can be filtered and sorted on.
-func (t Type) Scalar() bool { return !t.List && t.Kind != Object && t.Kind != JSON }
+func (t Type) Scalar() bool { return !t.List && t.Kind != Object && t.Kind != File && t.Kind != JSON }
 
 func (t Type) String() string {
 	if t.List {
@@ -123,7 +124,7 @@ func (t Type) read(raw any, defaults bool) (any, error) {
 		return nil, nil
 	case t.List:
 		return t.readList(raw, defaults)
-	case t.Kind == Object:
+	case t.Kind == Object || t.Kind == File && !defaults:
 		return t.readObject(raw, defaults)
 	}
 	return t.Kind.Read(raw)

@@ -38,6 +38,8 @@ func (b *builder) valueType(owner string, f *value.Field) (types valueType) {
 		b.define("type", name, "", "", outputs)
 		b.define("input", name+"Input", "", "", inputs)
 		return valueType{output: name, input: name + "Input"}
+	case value.File:
+		return valueType{output: "File", input: "ID"}
 	case value.User:
 		return valueType{"User", "ID", "UserFilter"}
 	case value.XML:
@@ -58,20 +60,20 @@ func wrap(f *value.Field, item string, nonNull bool) string {
 
 func docOf(f *value.Field) string { return cmp.Or(f.Description, f.Label) }
 
-// members is the value of an Object.
+// members is the value of an Object or a File.
 type members map[string]json.RawMessage
 
 func nested(f *value.Field) exec.Resolve {
 	return func(c *exec.Call, parent any) (any, error) { return fromJSON(c, f.Type, parent.(members)[f.Name]) }
 }
 
-// fromJSON makes a resolver's value from stored JSON. Only users and objects,
+// fromJSON makes a resolver's value from stored JSON. Only users, files and objects,
 // which have a selection of their own, need decoding.
 func fromJSON(c *exec.Call, t value.Type, stored []byte) (_ any, err error) {
 	switch {
 	case len(stored) == 0:
 		return nil, nil
-	case t.Kind != value.User && t.Kind != value.Object:
+	case t.Kind != value.User && t.Kind != value.Object && t.Kind != value.File:
 		return exec.Raw(stored), nil
 	case t.List:
 		var items []json.RawMessage

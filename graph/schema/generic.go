@@ -25,6 +25,7 @@ func (b *builder) generic() {
 	b.operatorFilter("User", "ID", value.User)
 	b.operatorFilter("InstanceState", "InstanceState", value.Enum)
 	b.operatorFilter("TaskStatus", "TaskStatus", value.Enum)
+	b.fileType()
 	b.define("interface", "Instance", "", "One run of a process.", b.instanceFields(nil))
 	b.define("interface", "Task", "", "One worklist item.", taskFields("Instance"))
 	b.define("interface", "Event", "", "Something that happened.", b.eventFields("Instance", "Task"))

@@ -169,6 +169,45 @@ create table idempotency (
   primary key (account, key)
 );
 
+-- An upload that has arrived whole.
+create table file (
+  file_id      text collate "C" primary key,
+  uploader     text collate "C" not null,
+  name         text not null,
+  content_type text not null,
+  size         bigint not null,
+  in_blob      boolean not null -- otherwise its content is in file_chunk
+);
+
+create table file_chunk (
+  file_id text collate "C" not null,
+  n       integer not null,
+  content bytea not null,
+  primary key (file_id, n)
+);
+alter table file_chunk alter content set storage external; -- most files are compressed already
+
+-- A field that holds or held a file. The field is empty for a task's draft.
+create table file_link (
+  file_id      text collate "C" not null references file,
+  instance_id  bigint not null,
+  client_event text collate "C" not null, -- empty for a field of the process
+  field        text collate "C" not null,
+  process      text collate "C" not null,
+  primary key (file_id, instance_id, client_event, field)
+);
+create index file_link_instance on file_link (instance_id);
+
+-- A file that goes when it is due, unless it has a link by then. The row is there
+-- before the first byte and after the last, so a crash leaves no content behind.
+create table litter (
+  id      bigint generated always as identity primary key,
+  file_id text collate "C" not null,
+  in_blob boolean not null,
+  due     timestamptz not null
+);
+create index litter_due on litter (due);
+
 -- Mirrors package ident.
 create function id_time(id bigint) returns timestamptz language sql immutable parallel safe
   return (timestamp '2020-01-01' + (id >> 11) * interval '1 microsecond') at time zone 'UTC';

@@ -2,8 +2,11 @@
 package smtptest
 
 import (
+	"encoding/base64"
+	"errors"
 	"io"
 	"mime"
+	"mime/multipart"
 	"mime/quotedprintable"
 	"net"
 	"net/mail"
@@ -21,6 +24,8 @@ type Message struct {
 	To []string
 	// Body has \n between its lines, and no line break after the last.
 	Subject, Body string
+	// Files holds the content of each attachment, by its name.
+	Files map[string]string
 }
 
 // Server accepts every mail, without a password.
@@ -99,9 +104,40 @@ func decode(r io.Reader) (Message, error) {
 	if err != nil {
 		return Message{}, err
 	}
+	if _, params, _ := mime.ParseMediaType(raw.Header.Get("Content-Type")); params["boundary"] != "" {
+		return decodeParts(subject, multipart.NewReader(raw.Body, params["boundary"]))
+	}
 	if strings.EqualFold(raw.Header.Get("Content-Transfer-Encoding"), "quoted-printable") {
 		raw.Body = quotedprintable.NewReader(raw.Body)
 	}
 	body, err := io.ReadAll(raw.Body)
-	return Message{Subject: subject, Body: strings.TrimSuffix(strings.ReplaceAll(string(body), "\r\n", "\n"), "\n")}, err
+	return Message{Subject: subject, Body: lines(body)}, err
+}
+
+func lines(body []byte) string {
+	return strings.TrimSuffix(strings.ReplaceAll(string(body), "\r\n", "\n"), "\n")
+}
+
+func decodeParts(subject string, parts *multipart.Reader) (Message, error) {
+	m := Message{Subject: subject, Files: map[string]string{}}
+	for {
+		part, err := parts.NextPart()
+		if errors.Is(err, io.EOF) {
+			return m, nil
+		} else if err != nil {
+			return m, err
+		}
+		name, _ := new(mime.WordDecoder).DecodeHeader(part.FileName())
+		var content []byte
+		if name == "" {
+			content, err = io.ReadAll(part)
+			m.Body = lines(content)
+		} else {
+			content, err = io.ReadAll(base64.NewDecoder(base64.StdEncoding, part))
+			m.Files[name] = string(content)
+		}
+		if err != nil {
+			return m, err
+		}
+	}
 }

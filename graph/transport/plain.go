@@ -1,0 +1,60 @@
+package transport
+
+import (
+	"cmp"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/graph/apierror"
+)
+
+var statuses = map[any]int{
+	string(fault.Forbidden): http.StatusForbidden, string(fault.NotFound): http.StatusNotFound,
+	string(fault.Conflict): http.StatusConflict, string(fault.LimitExceeded): http.StatusRequestEntityTooLarge,
+}
+
+// Plain serves an endpoint that is not GraphQL to callers who are signed in;
+// Session tells who. An error, which serve must return before it writes, is sent
+// as GraphQL's are. A request may take any time, but no read or write may stall.
+func (h *Handler) Plain(serve func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ctx, err := h.signIn(r.Context(), r.Header.Get("Authorization"))
+		if err == nil {
+			control, signedIn := http.NewResponseController(w), r.WithContext(ctx)
+			signedIn.Body = pacedBody{r.Body, control}
+			err = serve(pacedWriter{w, control}, signedIn)
+		}
+		if err != nil {
+			errs := apierror.List(err)
+			exchange{w, r, plainJSON}.refuse(cmp.Or(statuses[errs[0].Extensions["code"]], http.StatusBadRequest), errs)
+		}
+	}
+}
+
+type pacedBody struct {
+	io.ReadCloser
+	control *http.ResponseController
+}
+
+func (b pacedBody) Read(p []byte) (int, error) {
+	_ = b.control.SetReadDeadline(time.Now().Add(bodyTimeout))
+	n, err := b.ReadCloser.Read(p)
+	if err == io.EOF { // the server goes on reading, to notice a client that leaves
+		_ = b.control.SetReadDeadline(time.Time{})
+	}
+	return n, err
+}
+
+type pacedWriter struct {
+	http.ResponseWriter
+	control *http.ResponseController
+}
+
+func (w pacedWriter) Write(p []byte) (int, error) {
+	_ = w.control.SetWriteDeadline(time.Now().Add(writeTimeout))
+	return w.ResponseWriter.Write(p)
+}
+
+func (w pacedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+)
+
+const (
+	sweepInterval = time.Minute
+	// sweepTimeout leaves time to archive large files. The next sweep goes on where one was cut off.
+	sweepTimeout = time.Hour
+	// sweepBatch is how many instances or files go together.
+	sweepBatch = 100
+	sweepLock  = 20
+)
+
+type sweepJob struct{}
+
+func (sweepJob) Kind() string { return sweepKind }
+
+var periodicSweep = river.NewPeriodicJob(river.PeriodicInterval(sweepInterval), func() (river.JobArgs, *river.InsertOpts) {
+	return sweepJob{}, &river.InsertOpts{Queue: sweepKind, MaxAttempts: 1}
+}, &river.PeriodicJobOpts{RunOnStart: true})
+
+type sweeper struct {
+	river.WorkerDefaults[sweepJob]
+	files *Files
+}
+
+func (*sweeper) Timeout(*river.Job[sweepJob]) time.Duration { return sweepTimeout }
+
+func (s *sweeper) Work(ctx context.Context, _ *river.Job[sweepJob]) error {
+	if err := s.files.Sweep(ctx, time.Now()); err != nil && ctx.Err() == nil {
+		slog.Error("some of what has had its time could not be removed, and waits for the next sweep", "error", err)
+	}
+	return nil
+}
+
+// Sweep removes what has had its time at the moment now. One runs at a time, on all nodes together.
+func (f *Files) Sweep(ctx context.Context, now time.Time) error {
+	conn, err := f.store.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }() // which frees the lock
+	// A statement that waited for the lock would hold up a deployment's "create index concurrently".
+	for locked := false; !locked; {
+		if err := conn.QueryRow(ctx, "select pg_try_advisory_lock($1, $2)", lockSpace, sweepLock).Scan(&locked); err != nil {
+			return err
+		}
+		if !locked {
+			_ = pause(ctx, jobPoll/5) // the next statement reports an ended context
+		}
+	}
+	return f.sweepLitter(ctx, conn, now)
+}
+
+// sweepLitter passes over what it cannot clear, and returns the last such failure.
+func (f *Files) sweepLitter(ctx context.Context, conn *pgx.Conn, now time.Time) (failure error) {
+	for after := int64(0); ; {
+		rows, _ := conn.Query(ctx, "select id from litter where due <= $1 and id > $2 order by id limit $3", now, after, sweepBatch)
+		litter, err := pgx.CollectRows(rows, pgx.RowTo[int64])
+		if err != nil || len(litter) == 0 {
+			return errors.Join(failure, err)
+		}
+		if err := f.clear(ctx, litter); err != nil {
+			failure = err
+		}
+		after = litter[len(litter)-1]
+	}
+}
