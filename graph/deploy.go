@@ -13,11 +13,16 @@ import (
 // Check reads files as a first deployment would, with no database, and returns
 // their schema. Its error is definition.Faults.
 func Check(files []definition.File) (*definition.Project, *schema.Schema, error) {
-	project, err := definition.Read(files, nil)
+	return CheckWith(files, definition.Lock{}.Describe)
+}
+
+// CheckWith is Check for files that may name tables.
+func CheckWith(files []definition.File, describe definition.Describer) (*definition.Project, *schema.Schema, error) {
+	project, err := definition.ReadWith(files, nil, describe)
 	if err != nil {
 		return nil, nil, err
 	}
-	catalog, _, err := definition.Catalog{}.With(project.Processes, nil)
+	catalog, _, err := project.Deployed(nil, nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -33,7 +38,7 @@ func (s *Server) Deploy(ctx context.Context, actor, name string, files []definit
 		Name: name, Files: files, Actor: actor, DryRun: dryRun,
 		Review: func(plan *store.Plan) ([]string, error) {
 			result.Changes, result.SchemaChanges = describe(plan), nil
-			if len(plan.Processes) == 0 {
+			if result.Tables = tablesOf(plan.Project); len(plan.Processes) == 0 && result.Tables == nil {
 				return result.Changes, nil
 			}
 			next, err := schema.Build(plan.Catalog, plan.Project.Shared, nil)
@@ -61,4 +66,13 @@ func describe(plan *store.Plan) (changes []string) {
 		changes = append(changes, fmt.Sprintf("user %s: %s", a.ID, verb))
 	}
 	return changes
+}
+
+// tablesOf returns the tables that a project's files name, for its lock file.
+func tablesOf(project *definition.Project) (tables []admin.DeployedTable) {
+	for _, name := range project.Objects {
+		o := project.Shared.Objects[name]
+		tables = append(tables, admin.DeployedTable{File: o.Pos.File, Key: definition.LockKey(o.Connection, o.TableName), Table: o.Table})
+	}
+	return tables
 }

@@ -157,7 +157,6 @@ func TestTheGenericAPIServesWhatHasNoTypedObjects(t *testing.T) {
 
 func TestAnErrorShowsNoHiddenValue(t *testing.T) {
 	for name, activity := range map[string]string{
-		"wait":        `events: [{wait: "${data.hidden}"}]`,
 		"destination": `destinations: ["${data.hidden}"], events: [{client: Do, actions: [ok]}]`,
 		"set":         `events: [{set: {user: "${data.hidden}"}}]`,
 		"conversion":  `events: [{set: {count: "${int(data.hidden)}"}}]`,

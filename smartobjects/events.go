@@ -10,6 +10,7 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/store"
 )
@@ -33,36 +34,42 @@ func (c *Caller) EventData(ctx context.Context, e *bus.Entry) Later[[]byte] {
 		if err != nil {
 			return nil, err
 		}
+		if e.Kind == bus.ObjectChanged {
+			object := c.World().ObjectOf(e.Process)
+			return redact(data, func(_, name string) bool {
+				return object == nil || object.Column(name) == nil || !object.Column(name).Shows(c.User())
+			})
+		}
 		process, err := c.Process(ctx, e.Process)
 		if err != nil {
 			return nil, err
 		}
-		return c.redact(process, e.Kind, data)
+		hidden := func(p *definition.Property) bool { return p == nil || !p.Shows(c.User()) }
+		hides := func(step *definition.Step) bool { return slices.ContainsFunc(step.Data, hidden) }
+		if !slices.ContainsFunc(process.Data, hidden) && !slices.ContainsFunc(process.Steps, hides) {
+			return data, nil
+		}
+		return redact(data, func(clientEvent, name string) bool {
+			if e.Kind == machine.TaskCompleted {
+				return process.Step(clientEvent) == nil || hidden(process.Step(clientEvent).Data.Get(name))
+			}
+			return hidden(process.Property(name))
+		})
 	}
 }
 
-func (c *Caller) redact(process *definition.Lineage, kind machine.Kind, data []byte) (_ []byte, err error) {
-	hidden := func(p *definition.Property) bool { return p == nil || !p.Shows(c.User()) }
-	hides := func(step *definition.Step) bool { return slices.ContainsFunc(step.Data, hidden) }
-	if !slices.ContainsFunc(process.Data, hidden) && !slices.ContainsFunc(process.Steps, hides) {
-		return data, nil
-	}
+// redact removes the changes to hidden fields from an event's data.
+func redact(data []byte, hidden func(clientEvent, field string) bool) (_ []byte, err error) {
 	var whole, changes map[string]json.RawMessage
 	if err := json.Unmarshal(data, &whole); err != nil || whole["changes"] == nil {
 		return data, err
 	}
-	fields := process.Data
-	if kind == machine.TaskCompleted {
-		var clientEvent string
-		if err := json.Unmarshal(whole["clientEvent"], &clientEvent); err != nil {
-			return nil, err
-		}
-		fields = process.Step(clientEvent).Data
-	}
+	var clientEvent string
+	_ = json.Unmarshal(whole["clientEvent"], &clientEvent) // only a task's events have one
 	if err := json.Unmarshal(whole["changes"], &changes); err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(changes, func(name string, _ json.RawMessage) bool { return hidden(fields.Get(name)) })
+	maps.DeleteFunc(changes, func(name string, _ json.RawMessage) bool { return hidden(clientEvent, name) })
 	if whole["changes"], err = json.Marshal(changes); len(changes) == 0 {
 		delete(whole, "changes")
 	}
@@ -87,7 +94,7 @@ func (c *Caller) Subscribe(ctx context.Context, interest bus.Interest, after *bu
 	if err != nil {
 		return nil, err
 	}
-	if _, err := (Object{Process: process}).Filter(where, c.User()); err != nil {
+	if _, err := query.ReadFilter(c.object(process, false), where, c.User()); err != nil {
 		return nil, err
 	}
 	subscription, err := c.gateway.Bus.Subscribe(ctx, c.session, interest, after)
@@ -113,7 +120,7 @@ func (s *Stream) Next(ctx context.Context) (*Caller, []*bus.Entry, error) {
 
 // matching keeps the entries whose instance passes the filter now.
 func (s *Stream) matching(ctx context.Context, c *Caller, entries []*bus.Entry) ([]*bus.Entry, error) {
-	filter, err := Object{Process: c.World().Catalog[s.process]}.Filter(s.where, c.User())
+	filter, err := query.ReadFilter(c.object(c.World().Catalog[s.process], false), s.where, c.User())
 	if err != nil {
 		return nil, err
 	}

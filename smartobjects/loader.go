@@ -26,7 +26,11 @@ type Wants struct {
 // NewWants returns Wants for the properties.
 func NewWants(properties []query.Property) Wants { return Wants{properties, fmt.Sprint(properties)} }
 
-type batchKey struct{ what, how string }
+// batchKey tells apart the loads that cannot share a statement.
+type batchKey struct {
+	what string
+	of   any
+}
 
 // batch gathers the keys of one level. Nothing is cached beyond it, so that a
 // read after a mutation is never stale.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/store/sqlb"
 )
 
@@ -44,12 +45,11 @@ func (s *statement) visibleIn(l *layout, row sqlb.SQL) sqlb.SQL {
 
 // visibleBranches returns conditions of which exactly one holds for a row, with
 // a process column, whose instance the caller may view. A list reads each by
-// itself, since no index serves their "or".
-func (s *statement) visibleBranches(row sqlb.SQL) []sqlb.SQL {
+// itself, since no index serves their "or". Rows with one of whole in that column are visible too.
+func (s *statement) visibleBranches(row sqlb.SQL, whole ...string) []sqlb.SQL {
 	if s.User.Admin {
 		return []sqlb.SQL{"true"}
 	}
-	var whole []string
 	for name, process := range s.Catalog {
 		if process.Access().ViewsAll(s.User) {
 			whole = append(whole, name)
@@ -67,4 +67,14 @@ func (s *statement) visibleBranches(row sqlb.SQL) []sqlb.SQL {
 // visible is visibleBranches as one condition, for rows that are found by key.
 func (s *statement) visible(row sqlb.SQL) sqlb.SQL {
 	return "(" + sqlb.Join(s.visibleBranches(row), " or ") + ")"
+}
+
+// viewedObjects returns what the events have for a process of the SmartObjects whose every row the caller may view.
+func (s *statement) viewedObjects() (subjects []string) {
+	for name, o := range s.Shared.Objects {
+		if s.User.HoldsAny(o.Viewers()) {
+			subjects = append(subjects, world.ObjectPrefix+name)
+		}
+	}
+	return subjects
 }

@@ -83,13 +83,13 @@ func (b builder) plan(ctx context.Context, d Deployment) (_ *Plan, err error) {
 		return nil, err
 	}
 	p := &Plan{Before: b.store.World()}
-	if p.Project, err = definition.Read(d.Files, p.Before.Shared); err != nil {
+	if p.Project, err = definition.ReadWith(d.Files, p.Before.Shared, b.store.describer(ctx)); err != nil {
 		return nil, err
 	}
 	if p.used, err = usedVersions(ctx, b.conn); err != nil {
 		return nil, err
 	}
-	p.Catalog, p.Processes, err = p.Before.Catalog.With(p.Project.Processes, func(process string, version int) bool {
+	p.Catalog, p.Processes, err = p.Project.Deployed(p.Before.Catalog, func(process string, version int) bool {
 		return p.used[versionKey{process, version}]
 	})
 	if err != nil {

@@ -120,11 +120,10 @@ func (s *statement) wanted(i bus.Interest) sqlb.SQL {
 	if i.Worklist {
 		return "(e.had && " + s.held() + " or e.has && " + s.held() + ") and (e.excluded && " + s.held() + ") is not true"
 	}
-	kinds := i.Kinds
-	if kinds == nil {
-		kinds = machine.Kinds
+	where := "e.kind not in (" + sqlb.Literal(string(machine.TaskRefreshed)) + ", " + sqlb.Literal(string(machine.PrincipalsChanged)) + ")"
+	if i.Kinds != nil {
+		where = "e.kind = any(" + s.args.Bind(i.Kinds, "text[]") + ")"
 	}
-	where := "e.kind = any(" + s.args.Bind(kinds, "text[]") + ")"
 	if i.Process != "" {
 		where += " and e.process = " + s.args.Bind(i.Process, "text")
 	}
@@ -192,14 +191,14 @@ func (s *statement) readEventPages(ctx context.Context, list EventList, sql sqlb
 func (v *View) Events(ctx context.Context, list EventList) (*EventPage, error) {
 	s, branches := &statement{View: v}, []sqlb.SQL{"true"}
 	if !list.Worklist {
-		branches = s.visibleBranches("e")
+		branches = s.visibleBranches("e", s.viewedObjects()...)
 	}
 	pages, err := s.readEventPages(ctx, list, "select 0, * from ("+s.eventPage(list, branches)+") page")
 	if err != nil {
 		return nil, err
 	}
 	for _, e := range pages[0].Entries {
-		if e.Process != "" && err == nil {
+		if e.Instance != 0 && err == nil {
 			err = v.Require(ctx, e.Process)
 		}
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -17,7 +18,7 @@ import (
 var comparisons = map[query.Operator]sqlb.SQL{query.Eq: " = ", query.Lt: " < ", query.Lte: " <= ", query.Gt: " > ", query.Gte: " >= "}
 
 // filter returns a condition that is true where f holds, and otherwise false or null.
-func (s *statement) filter(from *source, f query.Filter) sqlb.SQL {
+func (s *statement) filter(from scope, f query.Filter) sqlb.SQL {
 	switch f := f.(type) {
 	case query.All:
 		return s.combine(from, f, " and ", "true")
@@ -25,16 +26,19 @@ func (s *statement) filter(from *source, f query.Filter) sqlb.SQL {
 		return s.combine(from, f, " or ", "false")
 	case query.Not:
 		if c, ok := f.Filter.(query.Condition); ok && c.Operator == query.IsNull {
-			return from.value(c.Property).sql + " is not null"
+			return valueAt(from, c.Property).sql + " is not null"
 		}
 		return "(" + s.filter(from, f.Filter) + ") is not true"
+	case query.Some:
+		in, name := walk(from, f.List)
+		return in.some(name, func(item scope) sqlb.SQL { return s.filter(item, f.Filter) })
 	case query.Condition:
 		return s.condition(from, f)
 	}
 	return "true"
 }
 
-func (s *statement) combine(from *source, filters []query.Filter, operator, empty sqlb.SQL) sqlb.SQL {
+func (s *statement) combine(from scope, filters []query.Filter, operator, empty sqlb.SQL) sqlb.SQL {
 	if len(filters) == 0 {
 		return empty
 	}
@@ -45,9 +49,13 @@ func (s *statement) combine(from *source, filters []query.Filter, operator, empt
 	return "(" + sqlb.Join(parts, operator) + ")"
 }
 
-func (s *statement) condition(from *source, c query.Condition) sqlb.SQL {
+func (s *statement) condition(from scope, c query.Condition) sqlb.SQL {
 	c = onID(c)
-	x := from.value(c.Property)
+	x := valueAt(from, c.Property)
+	text := x.sql
+	if x.typ != "" {
+		text = collated(value.String, text+"::text")
+	}
 	switch c.Operator {
 	case query.IsNull:
 		return x.sql + " is null"
@@ -56,13 +64,13 @@ func (s *statement) condition(from *source, c query.Condition) sqlb.SQL {
 		for i, v := range c.Values {
 			texts[i] = parameter(v)
 		}
-		return x.sql + " = any(" + s.args.Bind(sqlb.Array(texts), sqlTypes[x.kind]+"[]") + ")"
+		return x.sql + " = any(" + s.args.Bind(sqlb.Array(texts), cmp.Or(x.typ, sqlTypes[x.kind])+"[]") + ")"
 	case query.Contains:
-		return x.sql + " ~ " + s.args.Bind(anyCase(c.Values[0].(string)), "text")
+		return text + " ~ " + s.args.Bind(anyCase(c.Values[0].(string)), "text")
 	case query.StartsWith:
-		return x.sql + " ~ " + s.args.Bind("^"+anyCase(c.Values[0].(string)), "text")
+		return text + " ~ " + s.args.Bind("^"+anyCase(c.Values[0].(string)), "text")
 	}
-	return x.sql + comparisons[c.Operator] + s.args.Bind(parameter(c.Values[0]), sqlTypes[x.kind])
+	return x.sql + comparisons[c.Operator] + s.bind(x, c.Values[0])
 }
 
 // onID turns a bound on a time of creation into one on the id, which is indexed.

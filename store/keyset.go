@@ -19,6 +19,14 @@ type key struct {
 	descending bool
 }
 
+// cell returns the key as a cursor holds it. That of a table is text, which any of its values survives.
+func (k key) cell(x sqlb.SQL) sqlb.SQL {
+	if k.typ != "" {
+		return x + "::text"
+	}
+	return asCell(x, k.kind)
+}
+
 // sortKeys completes an order with the id, so that no two rows tie. The
 // default is newest first.
 func sortKeys(from *source, order []query.Order, id query.Property) []key {
@@ -29,7 +37,7 @@ func sortKeys(from *source, order []query.Order, id query.Property) []key {
 			p = underlying
 		}
 		if !slices.ContainsFunc(keys, func(k key) bool { return k.property == p }) {
-			keys = append(keys, key{from.value(p), p, o.Descending})
+			keys = append(keys, key{valueAt(from, p), p, o.Descending})
 		}
 		if p == id {
 			return keys
@@ -71,7 +79,7 @@ func (s *statement) beyond(keys []key, at position, backward bool) sqlb.SQL {
 	for i, k := range keys {
 		var bound sqlb.SQL
 		if at[i] != nil {
-			bound = s.args.Bind(parameter(at[i]), sqlTypes[k.kind])
+			bound = s.bind(k.expression, at[i])
 		}
 		columns, values = append(columns, k.sql), append(values, bound)
 		uniform = uniform && !k.nullable && k.descending == keys[0].descending
@@ -96,6 +104,17 @@ func (s *statement) beyond(keys []key, at position, backward bool) sqlb.SQL {
 	return condition
 }
 
+// between adds to a condition that rows lie between two positions, each of which may be nil.
+func (s *statement) between(keys []key, after, before position) (more sqlb.SQL) {
+	if after != nil {
+		more += " and " + s.beyond(keys, after, false)
+	}
+	if before != nil {
+		more += " and " + s.beyond(keys, before, true)
+	}
+	return more
+}
+
 // orderTag ties a cursor to the order that it was made for.
 func orderTag(keys []key) string {
 	var text []byte
@@ -108,16 +127,23 @@ func orderTag(keys []key) string {
 func keyCell(i int) query.Property { return query.Property("_key" + strconv.Itoa(i)) }
 
 // cursor is the record's position: a JSON list of the tag and the keys.
-func cursor(keys []key, r *Record) string {
+func cursor(keys []key, json func(query.Property) []byte) string {
 	text := value.AppendString([]byte{'['}, orderTag(keys))
 	for i := range keys {
-		cell := r.JSON(keyCell(i))
+		cell := json(keyCell(i))
 		if len(cell) == 0 {
 			cell = []byte("null")
 		}
 		text = append(append(text, ','), cell...)
 	}
 	return base64.RawURLEncoding.EncodeToString(append(text, ']'))
+}
+
+func parseWindow(keys []key, w query.Window) (after, before position, err error) {
+	if after, err = parseCursor(keys, "after", w.After); err == nil {
+		before, err = parseCursor(keys, "before", w.Before)
+	}
+	return after, before, err
 }
 
 // parseCursor returns nil for an empty cursor.
@@ -132,6 +158,9 @@ func parseCursor(keys []key, argument, cursor string) (at position, err error) {
 	}
 	at = at[1:]
 	for i, k := range keys {
+		if k.typ != "" {
+			k.kind = value.String
+		}
 		if at[i], err = k.kind.Read(at[i]); err != nil || at[i] == nil && !k.nullable {
 			return nil, refusal
 		}

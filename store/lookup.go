@@ -76,11 +76,12 @@ func (v *View) OpenTasks(ctx context.Context, ids []ident.ID, wants []query.Prop
 // Matching returns which instances of a process pass a filter.
 func (v *View) Matching(ctx context.Context, process string, ids []ident.ID, filter query.Filter) (map[ident.ID]bool, error) {
 	s, from := &statement{View: v}, &source{layout: v.layouts[process], base: inIndex}
+	from.frame = &frame{statement: s}
 	where := s.filter(from, filter) + " and x.instance_id = any(" + s.bindIDs(ids) + ")"
 	matching := map[ident.ID]bool{}
-	return matching, s.each(ctx, "select x.instance_id from "+from.table()+from.joins(false)+" where "+where, func(_ []pgconn.FieldDescription, row [][]byte) {
+	return matching, s.explain(s.each(ctx, "select x.instance_id from "+from.table()+from.joins(false)+" where "+where, func(_ []pgconn.FieldDescription, row [][]byte) {
 		matching[ident.ID(integer(row[0]))] = true
-	})
+	}))
 }
 
 // FieldKey names one datafield of one instance.
@@ -105,6 +106,8 @@ func (v *View) LargeValues(ctx context.Context, keys []FieldKey) (map[FieldKey][
 // MaxLargeBytes bounds the large values that one statement may return.
 const MaxLargeBytes = 128 << 20
 
+var errTooLarge = fault.New(fault.LimitExceeded, "the answer would hold more than %d MB of large values; ask for a smaller page", MaxLargeBytes>>20)
+
 // readLarge reads rows of a number, a name and a large text, and stops at MaxLargeBytes.
 func readLarge[K comparable](ctx context.Context, s *statement, sql sqlb.SQL, keyOf func(int64, string) K) (map[K][]byte, error) {
 	ctx, cancel := context.WithCancel(ctx) // to keep the rest from being sent
@@ -116,7 +119,7 @@ func readLarge[K comparable](ctx context.Context, s *statement, sql sqlb.SQL, ke
 	_, err := pgx.ForEachRow(s.query(ctx, sql), []any{&number, &name, &text}, func() error {
 		if total += len(text); total > MaxLargeBytes {
 			cancel()
-			return fault.New(fault.LimitExceeded, "the answer would hold more than %d MB of large values; ask for a smaller page", MaxLargeBytes>>20)
+			return errTooLarge
 		}
 		values[keyOf(number, name)] = text
 		return nil

@@ -35,7 +35,7 @@ type Page struct {
 }
 
 // Cursor returns the position of one of the page's records.
-func (p *Page) Cursor(r *Record) string { return cursor(p.keys, r) }
+func (p *Page) Cursor(r *Record) string { return cursor(p.keys, r.JSON) }
 
 // pager builds the one statement of a page.
 //
@@ -57,6 +57,7 @@ type pager struct {
 func (v *View) newPager(list List, base sqlb.SQL, id query.Property) *pager {
 	l := v.layouts[list.Process]
 	p := &pager{statement: &statement{View: v}, List: list, inner: &source{layout: l, base: base}, outer: &source{layout: l, base: base}}
+	p.inner.frame = &frame{statement: p.statement}
 	p.where = p.filter(p.inner, list.Filter)
 	p.keys = sortKeys(p.inner, list.Order, id)
 	return p
@@ -75,11 +76,7 @@ func (p *pager) over(conditions []sqlb.SQL) {
 func union(branches []sqlb.SQL) sqlb.SQL { return "((" + sqlb.Join(branches, ") union all (") + "))" }
 
 func (p *pager) read(ctx context.Context) (*Page, error) {
-	after, err := parseCursor(p.keys, "after", p.Window.After)
-	if err != nil {
-		return nil, err
-	}
-	before, err := parseCursor(p.keys, "before", p.Window.Before)
+	after, before, err := parseWindow(p.keys, p.Window)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +96,7 @@ func (p *pager) read(ctx context.Context) (*Page, error) {
 		}
 	})
 	if err != nil {
-		return nil, err
+		return nil, p.explain(err)
 	}
 	if page.Records, err = cells.finish(ctx, p.View); p.Window.Backward {
 		slices.Reverse(page.Records)
@@ -124,7 +121,7 @@ func (p *pager) sql(cells *selection, after, before position) sqlb.SQL {
 	base := p.outer.base
 	for i, k := range p.keys {
 		if p.Cursors {
-			cells.add(keyCell(i), asCell(base+"."+keyName(i), k.kind))
+			cells.add(keyCell(i), k.cell(base+"."+keyName(i)))
 		}
 	}
 	columns := p.outer.columns
@@ -180,15 +177,10 @@ func (p *pager) limit() sqlb.SQL { return " limit " + sqlb.Int(p.Window.Size+1) 
 
 // segment merges the branches. Its rows agree in the first skip keys.
 func (p *pager) segment(selectWhere sqlb.SQL, keys []key, skip int, after, before position) sqlb.SQL {
-	if after != nil {
-		selectWhere += p.beyond(keys[skip:], after[skip:], false) + " and "
-	}
-	if before != nil {
-		selectWhere += p.beyond(keys[skip:], before[skip:], true) + " and "
-	}
+	bounds := p.between(keys[skip:], after[min(skip, len(after)):], before[min(skip, len(before)):])
 	// The skipped keys stay in the order, since the index has them first.
 	tail := orderBy(keys, p.Window.Backward, keyName) + p.limit()
-	branches := p.branches(func(rows sqlb.SQL) sqlb.SQL { return selectWhere + rows + tail })
+	branches := p.branches(func(rows sqlb.SQL) sqlb.SQL { return selectWhere + rows + bounds + tail })
 	return "select * from " + union(branches) + " b" + tail
 }
 

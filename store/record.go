@@ -43,6 +43,19 @@ type sheet struct {
 	ends    []int // of each cell, after a leading 0
 }
 
+func (s *sheet) add(oid uint32, raw []byte) {
+	s.text = appendCell(s.text, oid, raw)
+	s.ends = append(s.ends, len(s.text))
+}
+
+// cell returns a property of the record whose cells begin at first.
+func (s *sheet) cell(first int, p query.Property) []byte {
+	if i, ok := s.columns[p]; ok {
+		return s.text[s.ends[first+i]:s.ends[first+i+1]]
+	}
+	return nil
+}
+
 // Apart is the JSON of a datafield whose value must be read with View.LargeValues.
 const Apart = "null"
 
@@ -73,8 +86,8 @@ func (r *Record) JSON(p query.Property) []byte {
 	var cell []byte
 	if r.instance != nil {
 		cell = r.live(p)
-	} else if i, ok := r.sheet.columns[p]; ok {
-		cell = r.sheet.text[r.sheet.ends[r.first+i]:r.sheet.ends[r.first+i+1]]
+	} else {
+		cell = r.sheet.cell(r.first, p)
 	}
 	if len(cell) == 0 && r.Version != r.Process.Newest {
 		if f := r.Process.Property(string(p)); f != nil && f.Fallback != nil && r.Version.Number < f.Since {
@@ -137,24 +150,44 @@ func appendCell(dst []byte, oid uint32, raw []byte) []byte {
 	switch oid {
 	case pgtype.JSONOID, pgtype.JSONBOID:
 		return append(dst, raw...)
-	case pgtype.Int4OID, pgtype.Int8OID:
+	case pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID:
 		return strconv.AppendInt(dst, integer(raw), 10)
+	case pgtype.Float4OID:
+		return appendFloat(dst, float64(math.Float32frombits(binary.BigEndian.Uint32(raw))), 32)
 	case pgtype.Float8OID:
-		return value.Type{}.Append(dst, math.Float64frombits(binary.BigEndian.Uint64(raw)))
+		return appendFloat(dst, math.Float64frombits(binary.BigEndian.Uint64(raw)), 64)
 	case pgtype.BoolOID:
 		return strconv.AppendBool(dst, raw[0] != 0)
-	case pgtype.DateOID:
-		return append((epochDay + value.Day(integer(raw))).Append(append(dst, '"')), '"')
-	case pgtype.TimestamptzOID:
-		return value.AppendTime(dst, time.UnixMicro(sqlb.Epoch.UnixMicro()+integer(raw)))
+	case pgtype.DateOID, pgtype.TimestampOID, pgtype.TimestamptzOID:
+		switch n, most := integer(raw), int64(1)<<(8*len(raw)-1)-1; {
+		case n == most:
+			return append(dst, `"infinity"`...)
+		case n == ^most:
+			return append(dst, `"-infinity"`...)
+		case oid == pgtype.DateOID:
+			return append((epochDay + value.Day(n)).Append(append(dst, '"')), '"')
+		default:
+			return value.AppendTime(dst, time.UnixMicro(sqlb.Epoch.UnixMicro()+n))
+		}
 	}
 	return value.AppendString(dst, raw)
 }
 
 var epochDay = value.DayOf(sqlb.Epoch)
 
+// appendFloat quotes what JSON has no number for, which only a table can hold.
+func appendFloat(dst []byte, f float64, bits int) []byte {
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return strconv.AppendQuote(dst, strconv.FormatFloat(f, 'f', -1, bits))
+	}
+	return strconv.AppendFloat(dst, f, 'f', -1, bits)
+}
+
 func integer(raw []byte) int64 {
-	if len(raw) == 4 {
+	switch len(raw) {
+	case 2:
+		return int64(int16(binary.BigEndian.Uint16(raw)))
+	case 4:
 		return int64(int32(binary.BigEndian.Uint32(raw)))
 	}
 	return int64(binary.BigEndian.Uint64(raw))

@@ -62,8 +62,7 @@ func (s *selection) scan(v *View, fields []pgconn.FieldDescription, row [][]byte
 	s.records = append(s.records, Record{Ref: ident.Ref{Instance: ident.ID(integer(row[0]))}, sheet: sheet, first: len(sheet.ends) - 1})
 	r := &s.records[len(s.records)-1]
 	for i := s.identity; i < len(s.list); i++ {
-		sheet.text = appendCell(sheet.text, fields[i].DataTypeOID, row[i])
-		sheet.ends = append(sheet.ends, len(sheet.text))
+		sheet.add(fields[i].DataTypeOID, row[i])
 	}
 	var clientEvent []byte
 	if s.from.hasTasks() {

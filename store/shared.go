@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
 
 	"github.com/jackc/pgx/v5"
 
@@ -10,17 +12,21 @@ import (
 	"github.com/routeslip/routeslip/engine/value"
 )
 
-// readShared parses only the calendars that differ from the old ones.
+// readShared parses only the calendars and SmartObjects that differ from the old ones.
 func readShared(ctx context.Context, tx pgx.Tx, old *definition.Shared) (*definition.Shared, error) {
 	shared := &definition.Shared{Settings: map[string]definition.Setting{}, Calendars: map[string]definition.Calendar{}, Modules: map[definition.Origin]string{}}
 	rows, _ := tx.Query(ctx, "select kind, project, name, source, coalesce(value, source) from shared")
 	var kind, project, name, source, now string
+	objects := definition.SmartObjects{}
 	_, err := pgx.ForEachRow(rows, []any{&kind, &project, &name, &source, &now}, func() (err error) {
 		switch {
 		case kind == "setting":
 			shared.Settings[name] = definition.Setting{First: value.Document(source), Value: value.Document(now)}
 		case kind == "module":
 			shared.Modules[definition.Origin{Project: project, Path: name}] = source
+		case kind == "smartobject":
+			objects[name] = &definition.SmartObject{Source: source}
+			err = json.Unmarshal([]byte(now), &objects[name].Table)
 		case old != nil && old.Calendars[name].Source == source:
 			shared.Calendars[name] = old.Calendars[name]
 		default:
@@ -28,6 +34,11 @@ func readShared(ctx context.Context, tx pgx.Tx, old *definition.Shared) (*defini
 		}
 		return err
 	})
+	if err == nil && old != nil && maps.EqualFunc(objects, old.Objects, func(a, b *definition.SmartObject) bool { return !a.Differs(b) }) {
+		shared.Objects = old.Objects
+	} else if err == nil {
+		shared.Objects, err = definition.LoadSmartObjects(objects)
+	}
 	return shared, err
 }
 
@@ -48,6 +59,13 @@ func (c *control) putShared(ctx context.Context, shared *definition.Shared) erro
 	for origin, code := range shared.Modules {
 		was, known := old.Modules[origin]
 		put("module", origin.Project, origin.Path, code, !known || code != was)
+	}
+	for name, o := range shared.Objects {
+		if o.Differs(old.Objects[name]) {
+			table, _ := json.Marshal(o.Table)
+			put("smartobject", "", name, o.Source, true)
+			batch.Queue("with raised as (update head set generation = epoch) update shared set value = $2 where kind = 'smartobject' and name = $1", name, string(table))
+		}
 	}
 	return c.SendBatch(ctx, batch).Close()
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -60,6 +61,8 @@ var timeOfID = map[query.Property]query.Property{query.StartedAt: query.Instance
 // source turns properties into expressions over the table that a statement
 // starts from, and notes which other tables that takes.
 type source struct {
+	// frame is set if paths are followed.
+	frame  *frame
 	layout *layout // nil across processes
 	base   sqlb.SQL
 	// columns are those of the base table that were used.
@@ -73,6 +76,13 @@ type expression struct {
 	kind     value.Kind
 	nullable bool
 	indexed  bool
+	// typ is set for a table's column, which need not have the usual type of its kind.
+	typ sqlb.SQL
+}
+
+// bind adds a parameter that can be compared with the expression.
+func (s *statement) bind(x expression, v any) sqlb.SQL {
+	return s.args.Bind(parameter(v), cmp.Or(x.typ, sqlTypes[x.kind]))
 }
 
 func (s *source) table() sqlb.SQL {
@@ -120,7 +130,36 @@ func (s *source) joins(lookUp bool) (joins sqlb.SQL) {
 	if s.joinTask {
 		join("task", inTask, "t.instance_id = "+s.base+".instance_id and t.task_id = "+s.base+".task_id")
 	}
+	if s.frame != nil {
+		joins += s.frame.joins
+	}
 	return joins
+}
+
+func (s *source) scalar(name string) expression { return s.value(query.Property(name)) }
+func (s *source) one(name string) scope         { return s.fields().one(name) }
+
+func (s *source) some(name string, passes func(scope) sqlb.SQL) sqlb.SQL {
+	return s.fields().some(name, passes)
+}
+
+func (s *source) fields() fieldScope {
+	fields := make([]*value.Field, len(s.layout.Data))
+	for i, p := range s.layout.Data {
+		fields[i] = &p.Field.Field
+	}
+	return fieldScope{s.frame, fields, s.json, func(f *value.Field) expression { return s.scalar(f.Name) }}
+}
+
+// json reads a list or an object from the instance.
+func (s *source) json(f *value.Field) sqlb.SQL {
+	p, name := s.layout.Property(f.Name), sqlb.Literal(f.Name)
+	x := "coalesce(nullif(" + s.column("i", "data") + "->" + name + ", 'null'), (select l.value::jsonb from large_value l" +
+		" where i.data ? " + name + " and l.instance_id = i.instance_id and l.field = " + name + "))"
+	if p.Fallback != nil {
+		x = "(case when i.version < " + sqlb.Int(p.Since) + " then " + sqlb.Literal(string(p.Append(nil, p.Fallback))) + "::jsonb else " + x + " end)"
+	}
+	return x
 }
 
 // indexed returns the base table's copy of a datafield, or "".

@@ -42,5 +42,8 @@ func (c deployCommand) Run(ctx context.Context) error {
 	case c.DryRun:
 		fmt.Println("This was a dry run: nothing was deployed.")
 	}
+	if !c.DryRun {
+		writeLocks(files, result.Tables)
+	}
 	return nil
 }

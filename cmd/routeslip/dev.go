@@ -93,10 +93,13 @@ func (c devCommand) follow(ctx context.Context, node *graph.Server, background *
 			return err
 		}
 		result, err := node.Deploy(ctx, devUser, files[0].Project, files, false)
-		if err == nil && len(result.Changes) > 0 {
+		if err != nil {
+			return err
+		}
+		if writeLocks(files, result.Tables); len(result.Changes) > 0 {
 			fmt.Printf("Deployed %s: %s\n", c.Dir, summary(result.Changes))
 		}
-		return err
+		return nil
 	}
 	watcher, err := watch(c.Dir)
 	if err != nil {

@@ -2,12 +2,16 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/graph"
+	"github.com/routeslip/routeslip/graph/schema"
+	"github.com/routeslip/routeslip/store"
 )
 
 type pathArguments struct {
@@ -54,30 +58,53 @@ func (a pathArguments) read(project string) ([]definition.File, error) {
 	return files, err
 }
 
-type checkCommand struct{ pathArguments }
+// checkArguments are those of the commands that need no server.
+type checkArguments struct {
+	pathArguments
+	DatabaseURL string            `placeholder:"URL" help:"The database to read tables from. By default they come from routeslip.lock."`
+	Connection  map[string]string `placeholder:"NAME=URL" help:"Another database to read tables from."`
+}
 
-func (c checkCommand) Run() error {
-	files, err := c.read("")
-	if err != nil {
-		return err
+// check reads the files as a first deployment would.
+func (a checkArguments) check(ctx context.Context) (files []definition.File, _ *definition.Project, _ *schema.Schema, err error) {
+	if files, err = a.read(""); err != nil {
+		return nil, nil, nil, err
 	}
-	project, _, err := graph.Check(files)
+	lock, err := readLocks(files)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	live, disconnect, err := store.Describer(ctx, a.DatabaseURL, a.Connection)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	defer disconnect()
+	project, built, err := graph.CheckWith(files, func(connection, table string) (*definition.Table, error) {
+		t, err := live(connection, table)
+		if errors.Is(err, store.ErrNoConnection) {
+			return lock.Describe(connection, table)
+		}
+		return t, err
+	})
+	return files, project, built, err
+}
+
+type checkCommand struct{ checkArguments }
+
+func (c checkCommand) Run(ctx context.Context) error {
+	files, project, _, err := c.check(ctx)
 	if err == nil {
 		fmt.Printf("No faults. Files: %d. Processes: %d.\n", len(files), len(project.Processes))
 	}
 	return err
 }
 
-type schemaCommand struct{ pathArguments }
+type schemaCommand struct{ checkArguments }
 
-func (c schemaCommand) Run() error {
-	files, err := c.read("")
-	if err != nil {
-		return err
-	}
-	_, schema, err := graph.Check(files)
+func (c schemaCommand) Run(ctx context.Context) error {
+	_, _, built, err := c.check(ctx)
 	if err == nil {
-		_, err = fmt.Print(schema.SDL)
+		_, err = fmt.Print(built.SDL)
 	}
 	return err
 }

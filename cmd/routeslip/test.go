@@ -1,25 +1,21 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/routeslip/routeslip/engine/scenario"
-	"github.com/routeslip/routeslip/graph"
 )
 
 type testCommand struct {
-	pathArguments
+	checkArguments
 	Only string `placeholder:"TEXT" help:"Run only the scenarios with this text in their name."`
 }
 
-func (c testCommand) Run() error {
-	files, err := c.read("")
-	if err != nil {
-		return err
-	}
-	project, _, err := graph.Check(files)
+func (c testCommand) Run(ctx context.Context) error {
+	_, project, _, err := c.check(ctx)
 	if err != nil {
 		return err
 	}

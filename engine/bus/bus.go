@@ -140,6 +140,9 @@ func (b *Bus) dispatch(batch Batch) {
 				b.offer(e, b.watchers, []string{viewer.Principal}, viewer.Reaches)
 			}
 		}
+		if object := b.world.ObjectOf(e.Process); object != nil {
+			b.offer(e, b.watchers, append(object.Viewers(), administrators), func(*directory.User) bool { return true })
+		}
 		b.position = e.Cursor
 	}
 }

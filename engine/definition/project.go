@@ -31,7 +31,9 @@ type Origin struct {
 type Project struct {
 	Processes []*Process
 	Scenarios []*Scenario
-	// Shared is what was known before, with the project's settings, calendars and modules.
+	// Objects names the SmartObjects that its files hold.
+	Objects []string
+	// Shared is what was known before, with the project's settings, calendars, modules and SmartObjects.
 	Shared *Shared
 	// Listings holds the users of each file that has a directory document.
 	Listings map[Origin]directory.Listing
@@ -40,7 +42,7 @@ type Project struct {
 }
 
 var (
-	documentKinds = keysOf("document", "scenario process directory settings calendar", "policy smartobject event schedule")
+	documentKinds = keysOf("document", "scenario process directory settings calendar smartobject", "policy event schedule")
 	directoryKeys = keysOf("directory", "users", "")
 	userKeys      = keysOf("user", "name email title manager groups admin", "")
 )
@@ -48,9 +50,14 @@ var (
 // Read checks the files as a whole. They may use what is known from earlier
 // deployments, which may be nil. Its error is Faults.
 func Read(files []File, known *Shared) (*Project, error) {
+	return ReadWith(files, known, Lock{}.Describe)
+}
+
+// ReadWith is Read for files that may name tables.
+func ReadWith(files []File, known *Shared, describe Describer) (*Project, error) {
 	r := &reader{shared: known.clone(), defined: map[string]Position{}}
 	project := &Project{Shared: r.shared, Listings: map[Origin]directory.Listing{}, Whole: map[string]bool{}}
-	users := directory.Listing{}
+	users, objects := directory.Listing{}, r.storedObjects(r.shared.Objects)
 	var later []func() // processes use the other documents, wherever those stand
 	for _, file := range files {
 		project.Whole[file.Project] = project.Whole[file.Project] || !file.Alone
@@ -76,16 +83,28 @@ func Read(files []File, known *Shared) (*Project, error) {
 				r.settings(doc)
 			case "calendar":
 				r.calendar(doc)
+			case "smartobject":
+				if name := r.needs(doc, "a smartobject", "smartobject"); r.isText(name) {
+					r.define("the smartobject "+name.Text, name.pos)
+					objects[name.Text], project.Objects = objectDocument{node: doc}, append(project.Objects, name.Text)
+				}
 			case "scenario":
 				project.Scenarios = append(project.Scenarios, r.scenario(doc))
 			}
 		}
 	}
+	r.shared.Objects = r.smartObjects(objects, describe)
 	for _, read := range later {
 		read()
 	}
 	r.checkSubprocesses(project.Processes)
 	return project, r.Err()
+}
+
+// Deployed returns the catalog after a deployment of the project, as Catalog.With does.
+func (p *Project) Deployed(before Catalog, used func(process string, version int) bool) (Catalog, []*Lineage, error) {
+	after, changed, err := before.With(p.Processes, used)
+	return after, changed, cmp.Or(err, after.CheckReferences(p.Shared.Objects))
 }
 
 // define refuses a second definition of one thing in a deployment.

@@ -18,6 +18,7 @@ type Shared struct {
 	Settings  map[string]Setting
 	Calendars map[string]Calendar
 	Modules   map[Origin]string
+	Objects   SmartObjects
 }
 
 // Setting is a value that administrators can change at run time.
@@ -38,6 +39,7 @@ func (s *Shared) clone() *Shared {
 		maps.Copy(next.Settings, s.Settings)
 		maps.Copy(next.Calendars, s.Calendars)
 		maps.Copy(next.Modules, s.Modules)
+		next.Objects = s.Objects
 	}
 	return next
 }
@@ -69,8 +71,22 @@ func (s *Shared) Changes(before *Shared) (changes []string) {
 			changes = append(changes, "module "+origin.Path+": deployed")
 		}
 	}
+	for name, o := range s.Objects {
+		if o.Differs(before.Objects[name]) {
+			changes = append(changes, "smartobject "+name+": deployed")
+		}
+	}
 	slices.Sort(changes)
 	return changes
+}
+
+// SettingValues returns the settings as rules see them.
+func (s *Shared) SettingValues() map[string]any {
+	values := make(map[string]any, len(s.Settings))
+	for name, setting := range s.Settings {
+		values[name] = setting.Value
+	}
+	return values
 }
 
 // Type is how rules see the setting. Any number counts as a Long, so that it fits every numeric field.

@@ -155,3 +155,18 @@ func (d *Directory) CheckAbsence(id string, a *Absence, now time.Time) error {
 	}
 	return nil
 }
+
+// Facts returns the user as rules see them.
+func (u *User) Facts() map[string]any {
+	groups := make([]any, len(u.Groups))
+	for i, group := range u.Groups {
+		groups[i] = group
+	}
+	facts := map[string]any{"id": u.ID, "name": u.DisplayName(), "groups": groups, "email": nil, "title": nil, "manager": nil}
+	for name, text := range map[string]string{"email": u.Email, "title": u.Title, "manager": u.Manager} {
+		if text != "" {
+			facts[name] = text
+		}
+	}
+	return facts
+}

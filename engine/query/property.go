@@ -6,7 +6,7 @@ import "strings"
 
 // Property names something that an instance or a task has: a built-in, which
 // begins with _, a process datafield under its own name, or an activity
-// datafield as ActivityField gives it.
+// datafield as ActivityField gives it. It may also be a column, or a path that In makes.
 type Property string
 
 // The properties of an instance. A task has those of its instance.
@@ -55,4 +55,21 @@ func (p Property) Datafield() (name string, ofActivity bool) {
 		return "", false
 	}
 	return strings.CutPrefix(string(p), activityPrefix)
+}
+
+// Item is the property of a list's item that is the item itself.
+const Item Property = ""
+
+// In returns the path to p within an object or association.
+func (p Property) In(owner Property) Property {
+	if owner == Item || p == Item {
+		return owner + p
+	}
+	return owner + "/" + p
+}
+
+// Cut splits the first step off a path. The rest is Item if there is no other.
+func (p Property) Cut() (first string, rest Property) {
+	first, after, _ := strings.Cut(string(p), "/")
+	return first, Property(after)
 }

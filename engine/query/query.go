@@ -6,7 +6,7 @@ import (
 	"github.com/routeslip/routeslip/engine/value"
 )
 
-// Filter is All, Any, Not or a Condition. A filter holds or it does not: an
+// Filter is All, Any, Not, Some or a Condition. A filter holds or it does not: an
 // empty value fails every Condition but IsNull, and so passes its Not.
 type Filter interface{ filter() }
 
@@ -18,6 +18,12 @@ type Any []Filter
 
 // Not holds if its filter does not.
 type Not struct{ Filter Filter }
+
+// Some holds if an item of a list passes its filter, whose properties are those of the item.
+type Some struct {
+	List   Property
+	Filter Filter
+}
 
 // Operator compares a property with the values of a Condition.
 type Operator string
@@ -46,6 +52,7 @@ type Condition struct {
 func (All) filter()       {}
 func (Any) filter()       {}
 func (Not) filter()       {}
+func (Some) filter()      {}
 func (Condition) filter() {}
 
 // Order sorts by one property. Empty values come last in both directions.

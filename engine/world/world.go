@@ -3,6 +3,8 @@
 package world
 
 import (
+	"strings"
+
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
@@ -37,4 +39,15 @@ func (w *World) Caller(s Session) (*directory.User, error) {
 		return nil, ErrSignedOut
 	}
 	return u, nil
+}
+
+// ObjectPrefix and a SmartObject's name stand in its events where others have their process.
+const ObjectPrefix = "object:"
+
+// ObjectOf returns the SmartObject of such an event, or nil.
+func (w *World) ObjectOf(subject string) *definition.SmartObject {
+	if name, isObject := strings.CutPrefix(subject, ObjectPrefix); isObject {
+		return w.Shared.Objects[name]
+	}
+	return nil
 }

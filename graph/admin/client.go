@@ -15,7 +15,7 @@ import (
 )
 
 const deployMutation = `mutation($project: String!, $files: [FileInput!]!, $dryRun: Boolean!) {
-	deploy(project: $project, files: $files, dryRun: $dryRun) { changes schemaChanges } }`
+	deploy(project: $project, files: $files, dryRun: $dryRun) { changes schemaChanges tables { file key table } } }`
 
 // Deploy sends files to the node at a base URL. If they are faulty, its error is definition.Faults.
 func Deploy(ctx context.Context, base, token string, files []definition.File, dryRun bool) (*DeployResult, error) {

@@ -185,8 +185,22 @@ func (ec *executionContext) childFields_DeployResult(ctx context.Context, field 
 		return ec.fieldContext_DeployResult_changes(ctx, field)
 	case "schemaChanges":
 		return ec.fieldContext_DeployResult_schemaChanges(ctx, field)
+	case "tables":
+		return ec.fieldContext_DeployResult_tables(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DeployResult", field.Name)
+}
+
+func (ec *executionContext) childFields_DeployedTable(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "file":
+		return ec.fieldContext_DeployedTable_file(ctx, field)
+	case "key":
+		return ec.fieldContext_DeployedTable_key(ctx, field)
+	case "table":
+		return ec.fieldContext_DeployedTable_table(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DeployedTable", field.Name)
 }
 
 func (ec *executionContext) childFields_Deployment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -689,6 +703,107 @@ func (ec *executionContext) _DeployResult_schemaChanges(ctx context.Context, fie
 }
 func (ec *executionContext) fieldContext_DeployResult_schemaChanges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DeployResult", field, false, false, "String")
+}
+
+func (ec *executionContext) _DeployResult_tables(ctx context.Context, field graphql.CollectedField, obj *DeployResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeployResult_tables(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tables, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []DeployedTable) graphql.Marshaler {
+			return ec.marshalNDeployedTable2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeployedTableᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeployResult_tables(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DeployResult",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DeployedTable(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DeployedTable_file(ctx context.Context, field graphql.CollectedField, obj *DeployedTable) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeployedTable_file(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.File, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeployedTable_file(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeployedTable", field, false, false, "String")
+}
+
+func (ec *executionContext) _DeployedTable_key(ctx context.Context, field graphql.CollectedField, obj *DeployedTable) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeployedTable_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeployedTable_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeployedTable", field, false, false, "String")
+}
+
+func (ec *executionContext) _DeployedTable_table(ctx context.Context, field graphql.CollectedField, obj *DeployedTable) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeployedTable_table(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Table, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v any) graphql.Marshaler {
+			return ec.marshalNJSON2interface(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeployedTable_table(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeployedTable", field, false, false, "JSON")
 }
 
 func (ec *executionContext) _Deployment_id(ctx context.Context, field graphql.CollectedField, obj *Deployment) (ret graphql.Marshaler) {
@@ -3077,6 +3192,54 @@ func (ec *executionContext) _DeployResult(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "tables":
+			out.Values[i] = ec._DeployResult_tables(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var deployedTableImplementors = []string{"DeployedTable"}
+
+func (ec *executionContext) _DeployedTable(ctx context.Context, sel ast.SelectionSet, obj *DeployedTable) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, deployedTableImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DeployedTable")
+		case "file":
+			out.Values[i] = ec._DeployedTable_file(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "key":
+			out.Values[i] = ec._DeployedTable_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "table":
+			out.Values[i] = ec._DeployedTable_table(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -3940,6 +4103,26 @@ func (ec *executionContext) marshalNDeployResult2ᚖgithubᚗcomᚋrouteslipᚋr
 		return graphql.Null
 	}
 	return ec._DeployResult(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNDeployedTable2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeployedTable(ctx context.Context, sel ast.SelectionSet, v DeployedTable) graphql.Marshaler {
+	return ec._DeployedTable(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNDeployedTable2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeployedTableᚄ(ctx context.Context, sel ast.SelectionSet, v []DeployedTable) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDeployedTable2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeployedTable(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalNDeployment2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeployment(ctx context.Context, sel ast.SelectionSet, v Deployment) graphql.Marshaler {

@@ -13,6 +13,14 @@ type DeployResult struct {
 	Changes []string `json:"changes"`
 	// What changed in the schema of /graphql: + added, - removed, ~ changed.
 	SchemaChanges []string `json:"schemaChanges"`
+	// What the database says of the tables that the files name, for routeslip.lock.
+	Tables []DeployedTable `json:"tables"`
+}
+
+type DeployedTable struct {
+	File  string `json:"file"`
+	Key   string `json:"key"`
+	Table any    `json:"table"`
 }
 
 type Deployment struct {

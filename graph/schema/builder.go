@@ -48,7 +48,10 @@ type field struct {
 // builder collects types and their resolvers.
 type builder struct {
 	names
-	catalog    definition.Catalog
+	catalog definition.Catalog
+	objects definition.SmartObjects
+	// asked holds the types that are defined when they are first needed.
+	asked      map[string]bool
 	sdl        strings.Builder
 	resolvers  map[string]exec.Resolvers
 	roots      map[string][]field
@@ -61,9 +64,10 @@ type builder struct {
 // Build generates the schema for a catalog. If generated names clash, the error
 // is definition.Faults. newest gives the schema that serves now, whose types
 // show instances, tasks and events. It may be nil if this one will not run.
-func Build(catalog definition.Catalog, _ *definition.Shared, newest func() *Schema) (*Schema, error) {
+func Build(catalog definition.Catalog, shared *definition.Shared, newest func() *Schema) (*Schema, error) {
 	b := &builder{
-		names: newNames(catalog), catalog: catalog, from: builtIn, types: map[typeKey]string{}, roots: map[string][]field{}, valueTypes: map[*value.Field]valueType{},
+		names: newNames(catalog, shared.Objects), catalog: catalog, objects: shared.Objects, asked: map[string]bool{},
+		from: builtIn, types: map[typeKey]string{}, roots: map[string][]field{}, valueTypes: map[*value.Field]valueType{},
 		resolvers: map[string]exec.Resolvers{
 			"User": userResolvers, "PageInfo": pageInfoResolvers, "InstanceError": failureResolvers,
 			"WorklistChange": changeResolvers(catalog),
@@ -74,6 +78,8 @@ func Build(catalog definition.Catalog, _ *definition.Shared, newest func() *Sche
 	b.sdl.WriteString(base)
 	b.generic()
 	b.activityReport()
+	b.tables()
+	b.types[typeKey{sort: eventSort}] = untypedEvent
 	for _, process := range catalog.Sorted() {
 		b.process(process)
 	}

@@ -16,7 +16,12 @@ import (
 
 type event struct{ *bus.Entry }
 
-func (e event) typeKey() typeKey { return typeKey{e.Process, eventSort} }
+func (e event) typeKey() typeKey {
+	if e.Instance == 0 {
+		return typeKey{sort: eventSort}
+	}
+	return typeKey{e.Process, eventSort}
+}
 
 // eventFields are those of the interface Event, with the types of its instance and task.
 func (b *builder) eventFields(instanceType, taskType string) []field {

@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/routeslip/routeslip/engine/definition"
@@ -16,9 +18,9 @@ const reserved = `Int Float String Boolean ID Query Mutation Subscription
 	File Upload ActivityReport ActivityReportRow
 	Query.activityReport Mutation.instanceMigrate Mutation.instanceErase Mutation.eventRaise`
 
-// The types of a process are its name with one of these.
+// The types of a process or a table are its name with one of these.
 var processSuffixes = strings.Fields(`Task Event Filter Order Connection Edge TaskFilter TaskOrder TaskConnection TaskEdge
-	StartInput UpdateInput GroupBy ReportRow ReportKey ReportSum ReportAvg ReportMin ReportMax`)
+	StartInput CreateInput UpdateInput GroupBy ReportRow ReportKey ReportSum ReportAvg ReportMin ReportMax`)
 
 var declaration = regexp.MustCompile(`(?m)^(?:scalar|enum|type|interface) (\w+)`)
 
@@ -40,7 +42,7 @@ type names struct {
 	faults  definition.Faults
 }
 
-func newNames(catalog definition.Catalog) names {
+func newNames(catalog definition.Catalog, objects definition.SmartObjects) names {
 	n := names{owners: map[string]*origin{}, fixed: map[string]bool{}, clashed: map[[2]*origin]bool{}}
 	for _, match := range declaration.FindAllStringSubmatch(base, -1) {
 		n.owners[match[1]] = builtIn
@@ -48,16 +50,27 @@ func newNames(catalog definition.Catalog) names {
 	for name := range strings.FieldsSeq(reserved) {
 		n.owners[name] = builtIn
 	}
-	for name, process := range catalog {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(catalog)), maps.Keys(objects)) {
 		n.fixed[name] = true
 		for _, suffix := range processSuffixes {
 			n.fixed[name+suffix] = true
 		}
+	}
+	for name, process := range catalog {
 		for _, step := range process.Steps {
 			n.fixed[name+upperFirst(step.Name)], n.fixed[name+upperFirst(step.Name)+"Input"] = true, true
 		}
 	}
 	return n
+}
+
+// mayName refuses a name for a process or a table that begins as built-in ones do.
+func (b *builder) mayName(name string) bool {
+	reserved := strings.HasPrefix(upperFirst(name), reservedPrefix)
+	if reserved {
+		b.faults.Add(b.from.at, "a name must not begin with %s", reservedPrefix)
+	}
+	return !reserved
 }
 
 // claim takes the name of a type, or of a member as "Type.member".
@@ -81,7 +94,7 @@ func (n *names) claim(name string, from *origin) {
 // that or its input or filter is taken, Order_region.
 func (n *names) valueTypeName(owner, field string) string {
 	name := owner + upperFirst(field)
-	for _, suffix := range []string{"", "Input", "Filter"} {
+	for _, suffix := range []string{"", "Input", "Filter", "Order"} {
 		if n.fixed[name+suffix] || n.owners[name+suffix] != nil {
 			return owner + "_" + field
 		}
@@ -89,5 +102,4 @@ func (n *names) valueTypeName(owner, field string) string {
 	return name
 }
 
-func upperFirst(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
-func lowerFirst(name string) string { return strings.ToLower(name[:1]) + name[1:] }
+var upperFirst, lowerFirst = definition.UpperFirst, definition.LowerFirst

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/definition"
@@ -23,15 +22,14 @@ type processTypes struct {
 
 func (b *builder) process(l *definition.Lineage) {
 	from := &origin{"the process " + l.Name, l.Newest.Pos}
-	if strings.HasPrefix(upperFirst(l.Name), reservedPrefix) {
-		b.faults.Add(from.at, "the name of a process must not begin with %s", reservedPrefix)
+	if b.from = from; !b.mayName(l.Name) {
 		return
 	}
 	p := &processTypes{Lineage: l, root: lowerFirst(l.Name), datafields: map[string]valueType{}}
 	for _, f := range l.Data {
 		b.from = &origin{"the datafield " + l.Name + "." + f.Name, f.Pos}
 		p.datafields[f.Name] = b.valueType(l.Name, &f.Field.Field)
-		p.outputs = append(p.outputs, datafield(nil, f, p.datafields[f.Name]))
+		p.outputs = append(append(p.outputs, datafield(nil, f, p.datafields[f.Name])), b.datafieldReference(nil, f)...)
 	}
 	b.from = from
 	objects := l.Newest.Objects
@@ -44,14 +42,14 @@ func (b *builder) process(l *definition.Lineage) {
 		p.taskType = l.Name + "Task"
 	}
 	if objects != (definition.Objects{}) {
-		b.filterTypes(smartobjects.Object{Process: l}, l.Name, "", p.datafields)
+		b.filterTypes(smartobjects.Object{Process: l, Tables: b.objects}, l.Name, "", nil)
 	}
 	if objects.Process {
 		p.instanceType = l.Name
 		b.instances(p)
 	}
 	if objects.Reporting {
-		b.report(p)
+		b.report(l.Name, smartobjects.Object{Process: l, Tables: b.objects}, smartobjects.Reporting{Process: l.Name})
 	}
 	if objects.ClientEvents {
 		b.tasks(p)
@@ -74,7 +72,7 @@ func (b *builder) instances(p *processTypes) {
 
 func (b *builder) tasks(p *processTypes) {
 	b.define("interface", p.taskType, "Task & Node", "", slices.Concat(taskFields(p.instanceType), p.outputs))
-	b.filterTypes(smartobjects.Object{Process: p.Lineage, Tasks: true}, p.taskType, p.Name, p.datafields)
+	b.filterTypes(smartobjects.Object{Process: p.Lineage, Tasks: true, Tables: b.objects}, p.taskType, p.Name, nil)
 	b.connection(p.taskType, true)
 	b.root("Query", b.listField(p.root+"Worklist", p.taskType, "", p.Lineage, smartobjects.Worklist))
 	b.root("Query", b.listField(p.root+"Tasks", p.taskType, "", p.Lineage, smartobjects.Tasks))
@@ -122,7 +120,7 @@ func (b *builder) step(p *processTypes, step *definition.Step) {
 	for _, f := range step.Data {
 		b.from = &origin{"the datafield " + step.Activity.Name + "." + f.Name, f.Pos}
 		t := b.valueType(name, &f.Field.Field)
-		outputs, inputs = append(outputs, datafield(step, f, t)), append(inputs, inputField(f, t, false))
+		outputs, inputs = append(append(outputs, datafield(step, f, t)), b.datafieldReference(step, f)...), append(inputs, inputField(f, t, false))
 	}
 	b.from = &origin{"the client event " + step.Name + " of " + p.Name, step.Pos}
 	b.define("type", name, p.Name+"Task & Task & Node", step.Description, outputs)

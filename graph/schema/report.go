@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/graph/exec"
@@ -21,59 +22,64 @@ type reportRow struct {
 
 var sameRow = exec.Get(func(r reportRow) reportRow { return r })
 
-func (b *builder) report(p *processTypes) {
-	object := smartobjects.Object{Process: p.Lineage}
+// report defines the report of a process or a table, which fixed names.
+func (b *builder) report(name string, object query.Type, fixed smartobjects.Reporting) {
 	var values, keys []field
-	for _, g := range object.Groupings() {
-		if g.Name == "true" || g.Name == "false" || g.Name == "null" { // these cannot be enum values
+	taken, literals := map[string]bool{}, []string{"true", "false", "null"} // which cannot be enum values
+	for _, g := range query.Groupings(object) {
+		from := builtIn
+		if p, isDatafield := g.Guard.(*definition.Property); isDatafield && g.Via.Of == nil {
+			from = &origin{"the datafield " + p.Name, p.Pos}
+		}
+		// Only two datafields can clash: a name from further away gives way.
+		if taken[g.Key] && from == builtIn || slices.Contains(literals, g.Key) {
 			continue
 		}
-		from := builtIn
-		if g.Field != nil {
-			from = &origin{"the datafield " + g.Field.Name, g.Field.Pos}
-		}
-		key := field{name: g.Name, typ: typeOf(g.Property, p.datafields).output, resolver: reportKey(g)}
-		if g.Unit != "" {
+		key := field{name: g.Key, typ: b.typeOf(g.Member).output, resolver: reportKey(g)}
+		if taken[g.Key] = true; g.Unit != "" {
 			key.typ, key.doc = "Date", "The first day of the span."
 		}
-		values, keys = append(values, field{name: g.Name, from: from}), append(keys, key)
+		values, keys = append(values, field{name: g.Key, from: from}), append(keys, key)
 	}
-	b.define("enum", p.Name+"GroupBy", "", "", values)
-	b.define("type", p.Name+"ReportKey", "", "What a row is grouped by. The other fields are null.", keys)
+	if values == nil {
+		return
+	}
+	b.define("enum", name+"GroupBy", "", "", values)
+	b.define("type", name+"ReportKey", "", "What a row is grouped by. The other fields are null.", keys)
 	row := []field{
-		{name: "key", typ: p.Name + "ReportKey!", resolver: sameRow},
+		{name: "key", typ: name + "ReportKey!", resolver: sameRow},
 		{name: "count", typ: "Int!", resolver: exec.Get(func(r reportRow) int64 { return r.Count })},
 	}
 	for _, function := range query.Functions {
 		var totals []field
-		for _, property := range object.Totalled(function) {
+		for _, property := range query.Totalled(object, function) {
 			total := smartobjects.Total{Function: function, Property: property.Name}
 			totals = append(totals, field{name: property.Name, typ: string(function.Result(property.Kind)), resolver: write(func(dst []byte, r reportRow) []byte {
 				return append(dst, r.Totals[slices.Index(r.report.Totals, total)]...)
 			})})
 		}
-		if name := p.Name + "Report" + upperFirst(string(function)); len(totals) > 0 {
-			b.define("type", name, "", "", totals)
-			row = append(row, field{name: string(function), typ: name + "!", resolver: sameRow})
+		if typ := name + "Report" + upperFirst(string(function)); len(totals) > 0 {
+			b.define("type", typ, "", "", totals)
+			row = append(row, field{name: string(function), typ: typ + "!", resolver: sameRow})
 		}
 	}
-	b.define("type", p.Name+"ReportRow", "", "", row)
+	b.define("type", name+"ReportRow", "", "", row)
 	b.root("Query", field{
-		name: p.root + "Report", typ: "[" + p.Name + "ReportRow!]!", resolver: reportOf(p.Name),
-		args: "where: " + p.Name + "Filter, groupBy: [" + p.Name + "GroupBy!], timezone: String",
+		name: lowerFirst(name) + "Report", typ: "[" + name + "ReportRow!]!", resolver: reportOf(fixed),
+		args: "where: " + name + "Filter, groupBy: [" + name + "GroupBy!], timezone: String",
 		doc:  "Counts and totals, in the order of their keys. Dates are grouped in the time zone, by default UTC.",
 	})
 }
 
 // reportKey resolves a part of the key. If a date is grouped by a span, the
 // date's own field gives the start of that span.
-func reportKey(g smartobjects.Grouping) exec.Resolve {
+func reportKey(g query.Grouping) exec.Resolve {
 	return func(c *exec.Call, parent any) (any, error) {
 		r := parent.(reportRow)
-		if i := slices.IndexFunc(r.report.Groupings, func(o smartobjects.Grouping) bool { return o.Name == g.Name }); i >= 0 {
+		if i := slices.IndexFunc(r.report.Groupings, func(o query.Grouping) bool { return o.Key == g.Key }); i >= 0 {
 			return fromJSON(c, value.Type{Kind: g.Kind}, r.Keys[i])
 		}
-		i := slices.IndexFunc(r.report.Groupings, func(o smartobjects.Grouping) bool { return o.Property.Name == g.Name })
+		i := slices.IndexFunc(r.report.Groupings, func(o query.Grouping) bool { return o.Name == g.Key })
 		if i < 0 || len(r.Keys[i]) == 0 {
 			return nil, nil
 		}
@@ -86,7 +92,7 @@ func reportKey(g smartobjects.Grouping) exec.Resolve {
 	}
 }
 
-func reportOf(process string) exec.Resolve {
+func reportOf(fixed smartobjects.Reporting) exec.Resolve {
 	totals := func(shape exec.Shape) *[]smartobjects.Total {
 		var totals []smartobjects.Total
 		for _, function := range query.Functions {
@@ -101,7 +107,7 @@ func reportOf(process string) exec.Resolve {
 	return func(c *exec.Call, _ any) (any, error) {
 		args := c.Args()
 		report, err := caller(c).Report(c.Context, smartobjects.Reporting{
-			Process: process, Where: exec.Arg[map[string]any](args, "where"), GroupBy: words[string](args, "groupBy"),
+			Process: fixed.Process, Table: fixed.Table, Where: exec.Arg[map[string]any](args, "where"), GroupBy: words[string](args, "groupBy"),
 			Totals: *exec.Derive(c.Field, totals), Zone: word(args, "timezone"),
 		})
 		if err != nil {

@@ -57,13 +57,26 @@ func addWants(properties []query.Property, processes []*definition.Lineage, shap
 		} else if p, ok := taskCells[name]; ok && on == taskShapes {
 			properties = append(properties, p)
 		}
-		if slices.ContainsFunc(processes, func(l *definition.Lineage) bool { return l.Property(name) != nil }) {
-			properties = append(properties, query.Property(name))
-		}
-		inStep := func(s *definition.Step) bool { return s.Data.Get(name) != nil }
-		if on == taskShapes && slices.ContainsFunc(processes, func(l *definition.Lineage) bool { return slices.ContainsFunc(l.Steps, inStep) }) {
-			properties = append(properties, query.ActivityField(name), query.Routing)
+		for _, l := range processes {
+			if p := behind(l.Data, name); p != nil {
+				properties = append(properties, query.Property(p.Name))
+			}
+			for _, step := range l.Steps {
+				if p := behind(step.Data, name); p != nil && on == taskShapes {
+					properties = append(properties, query.ActivityField(p.Name), query.Routing)
+				}
+			}
 		}
 	}
 	return properties
+}
+
+// behind returns the datafield that has a name or gives it to its association, or nil.
+func behind(fields definition.Properties, name string) *definition.Property {
+	for _, p := range fields {
+		if p.Name == name || p.References != nil && p.References.As == name {
+			return p
+		}
+	}
+	return nil
 }

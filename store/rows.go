@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/routeslip/routeslip/engine/query"
+	"github.com/routeslip/routeslip/engine/value"
+	"github.com/routeslip/routeslip/store/sqlb"
+)
+
+// Row is a row of a SmartObject, with the columns that were asked for.
+type Row struct {
+	sheet *sheet
+	first int
+}
+
+// JSON returns a column, or nothing if it is empty. The caller must not change it.
+func (r *Row) JSON(p query.Property) []byte { return r.sheet.cell(r.first, p) }
+
+// RowKey is the texts of some columns' values.
+type RowKey string
+
+// KeyOf joins values that are JSON. It returns "" if one is empty, since that matches no row.
+func KeyOf(values ...[]byte) (key RowKey) {
+	for _, v := range values {
+		text := string(v)
+		if len(v) == 0 || v[0] == '"' && value.Unmarshal(v, &text) != nil {
+			return ""
+		}
+		key += RowKey(text) + "\x00"
+	}
+	return key
+}
+
+// rowSelection is the select list of a statement that gives rows, and reads them.
+type rowSelection struct {
+	from  *rowScope
+	list  []sqlb.SQL
+	kinds []value.Kind
+	sheet *sheet
+	// changed is set if a column is no longer of its kind.
+	changed error
+}
+
+func newRowSelection(from *rowScope, wants []query.Property) *rowSelection {
+	s := &rowSelection{from: from, sheet: &sheet{columns: make(map[query.Property]int, len(wants)), ends: []int{0}}}
+	for _, p := range wants {
+		kind := from.object.Column(string(p)).Kind
+		if from.object.Column(string(p)).List {
+			kind = value.JSON
+		}
+		s.add(p, from.cell(p), kind)
+	}
+	return s
+}
+
+func (s *rowSelection) add(p query.Property, cell sqlb.SQL, kind value.Kind) {
+	s.sheet.columns[p], s.list, s.kinds = len(s.list), append(s.list, cell), append(s.kinds, kind)
+}
+
+// binaryKinds has the types that come in their binary form, by the kind that they must be of.
+var binaryKinds = map[value.Kind][]uint32{
+	value.Int: {pgtype.Int2OID, pgtype.Int4OID}, value.Float: {pgtype.Float4OID, pgtype.Float8OID}, value.Boolean: {pgtype.BoolOID},
+	value.Date: {pgtype.DateOID}, value.DateTime: {pgtype.TimestampOID, pgtype.TimestamptzOID},
+}
+
+// scan reads the cells at the start of a row.
+func (s *rowSelection) scan(fields []pgconn.FieldDescription, row [][]byte) *Row {
+	first := len(s.sheet.ends) - 1
+	for i, kind := range s.kinds {
+		if first == 0 && binaryKinds[kind] != nil && !slices.Contains(binaryKinds[kind], fields[i].DataTypeOID) {
+			s.changed = s.from.tableChanged("the column " + fields[i].Name + " has another type")
+		}
+		s.sheet.add(fields[i].DataTypeOID, row[i])
+	}
+	return &Row{s.sheet, first}
+}
+
+// eachRow runs a statement in the database of the scope's object.
+func (r *rowScope) eachRow(ctx context.Context, sql sqlb.SQL, row rowFunc) error {
+	pool, err := r.store.database(r.object.Connection)
+	if err != nil {
+		return err
+	}
+	r.store.options.OnRead(string(sql))
+	for range 2 { // a column that was widened makes each connection prepare the statement anew
+		rows, _ := pool.Query(ctx, string(sql), r.args...)
+		if err = scanRows(rows, row); rolledBack(err) != codeStalePlan {
+			break
+		}
+	}
+	return r.explain(err)
+}
