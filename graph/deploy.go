@@ -33,21 +33,24 @@ func CheckWith(files []definition.File, describe definition.Describer) (*definit
 // Deploy makes a project's files take effect, and says what that changed. If
 // they are faulty, its error is definition.Faults and nothing has changed.
 func (s *Server) Deploy(ctx context.Context, actor, name string, files []definition.File, dryRun bool) (*admin.DeployResult, error) {
+	return s.Apply(ctx, store.Deployment{Name: name, Files: files, Actor: actor, DryRun: dryRun})
+}
+
+// Apply is Deploy with every option.
+func (s *Server) Apply(ctx context.Context, d store.Deployment) (*admin.DeployResult, error) {
 	result := &admin.DeployResult{}
-	_, err := s.gateway.Store.Deploy(ctx, store.Deployment{
-		Name: name, Files: files, Actor: actor, DryRun: dryRun,
-		Review: func(plan *store.Plan) ([]string, error) {
-			result.Changes, result.SchemaChanges = describe(plan), nil
-			if result.Tables = tablesOf(plan.Project); len(plan.Processes) == 0 && result.Tables == nil {
-				return result.Changes, nil
-			}
-			next, err := schema.Build(plan.Catalog, plan.Project.Shared, nil)
-			if err == nil {
-				result.SchemaChanges = schema.Diff(s.current.Load().Schema, next)
-			}
-			return result.Changes, err
-		},
-	})
+	d.Review = func(plan *store.Plan) ([]string, error) {
+		result.Changes, result.SchemaChanges = describe(plan), nil
+		if result.Tables = tablesOf(plan.Project); len(plan.Processes)+len(plan.Pruned)+len(result.Tables) == 0 {
+			return result.Changes, nil
+		}
+		next, err := schema.Build(plan.Catalog, plan.Project.Shared, nil)
+		if err == nil {
+			result.SchemaChanges = schema.Diff(s.current.Load().Schema, next)
+		}
+		return result.Changes, err
+	}
+	_, err := s.gateway.Store.Deploy(ctx, d)
 	return result, err
 }
 
@@ -56,6 +59,9 @@ func describe(plan *store.Plan) (changes []string) {
 		changes = append(changes, fmt.Sprintf("process %s: version %d", p.Name, p.Newest.Number))
 	}
 	changes = append(changes, plan.Project.Shared.Changes(plan.Before.Shared)...)
+	for _, d := range plan.Pruned {
+		changes = append(changes, d.String()+": removed")
+	}
 	for _, a := range plan.Accounts {
 		verb := "changed"
 		if old := plan.Before.Directory.User(a.ID); old == nil {

@@ -20,6 +20,8 @@ type Deployment struct {
 	Files  []definition.File
 	Actor  string
 	DryRun bool
+	// Prune removes the documents that its projects held and no longer do.
+	Prune bool
 	// Review may refuse the plan. Otherwise it describes it, for the record.
 	Review func(*Plan) ([]string, error)
 }
@@ -32,10 +34,12 @@ type Plan struct {
 	// Processes are those that get a new version.
 	Processes []*definition.Lineage
 	Accounts  []directory.Account
+	Pruned    []definition.Document
 	// Changes is what Review said.
 	Changes []string
 
-	used map[versionKey]bool
+	used    map[versionKey]bool
+	dropped []definition.Holding
 }
 
 type versionKey struct {
@@ -71,7 +75,9 @@ func (s *Store) Deploy(ctx context.Context, d Deployment) (*Plan, error) {
 			return plan, err
 		}
 		err = b.carryOut(ctx, d, plan)
-		b.tidy(ctx, plan)
+		if b.tidy(ctx, plan); err == nil {
+			b.dropPruned(ctx, plan)
+		}
 		if !errors.Is(err, errOvertaken) {
 			return plan, err
 		}
@@ -86,12 +92,29 @@ func (b builder) plan(ctx context.Context, d Deployment) (_ *Plan, err error) {
 	if p.Project, err = definition.ReadWith(d.Files, p.Before.Shared, b.store.describer(ctx)); err != nil {
 		return nil, err
 	}
+	catalog := p.Before.Catalog
+	if d.Prune {
+		var shared *definition.Shared
+		if catalog, shared, err = b.planPrune(ctx, p); err == nil {
+			p.Project, err = definition.ReadWith(d.Files, shared, b.store.describer(ctx))
+		}
+		if err != nil {
+			return nil, err
+		}
+		p.Project.Prunes = true
+	}
 	if p.used, err = usedVersions(ctx, b.conn); err != nil {
 		return nil, err
 	}
-	p.Catalog, p.Processes, err = p.Project.Deployed(p.Before.Catalog, func(process string, version int) bool {
+	p.Catalog, p.Processes, err = p.Project.Deployed(catalog, func(process string, version int) bool {
 		return p.used[versionKey{process, version}]
 	})
+	if err == nil && len(p.Pruned) > 0 {
+		err = p.Catalog.CheckUses(p.Project.Shared)
+	}
+	if err == nil {
+		err = b.renumber(ctx, p)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -152,6 +175,9 @@ func (b builder) carryOut(ctx context.Context, d Deployment, p *Plan) error {
 // between the check that it is unused and its retirement.
 func (c *control) putVersions(ctx context.Context, d Deployment, p *Plan) error {
 	if err := c.lockLog(ctx); err != nil {
+		return err
+	}
+	if err := c.putHoldings(ctx, p); err != nil {
 		return err
 	}
 	used, err := usedVersions(ctx, c)

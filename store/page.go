@@ -21,6 +21,9 @@ type List struct {
 	Wants   []query.Property
 
 	Records, Cursors, Total, EventCursor bool
+	// Stream, if set, takes the whole list in parts, each a *Page or a *RowPage,
+	// but for the last, which is returned. The window then has no size.
+	Stream func(part any) error
 }
 
 // Page is the answer to a List. All its parts are from one moment.
@@ -85,7 +88,22 @@ func (p *pager) read(ctx context.Context) (*Page, error) {
 		p.Records, p.Window.Size = true, 0 // every parameter must be used
 	}
 	cells := newSelection(p.outer, p.Wants, min(p.Window.Size+1, 64))
-	err = p.each(ctx, p.sql(cells, after, before), func(fields []pgconn.FieldDescription, row [][]byte) {
+	if sql := p.sql(cells, after, before); p.Stream != nil {
+		err = p.streamRecords(ctx, sql, cells)
+	} else {
+		err = p.explain(p.fill(ctx, sql, cells, page))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if page.Records, err = cells.finish(ctx, p.View); p.Window.Backward {
+		slices.Reverse(page.Records)
+	}
+	return page, err
+}
+
+func (p *pager) fill(ctx context.Context, sql sqlb.SQL, cells *selection, page *Page) error {
+	return p.each(ctx, sql, func(fields []pgconn.FieldDescription, row [][]byte) {
 		if p.Total || p.EventCursor {
 			page.Total, page.EventCursor = integer(row[len(row)-2]), bus.Cursor(integer(row[len(row)-1]))
 		}
@@ -95,13 +113,6 @@ func (p *pager) read(ctx context.Context) (*Page, error) {
 			}
 		}
 	})
-	if err != nil {
-		return nil, p.explain(err)
-	}
-	if page.Records, err = cells.finish(ctx, p.View); p.Window.Backward {
-		slices.Reverse(page.Records)
-	}
-	return page, err
 }
 
 func keyName(i int) sqlb.SQL { return "k" + sqlb.Int(i) }
@@ -173,7 +184,12 @@ func (p *pager) rows(selectWhere sqlb.SQL, after, before position) sqlb.SQL {
 }
 
 // limit is part of the text, since a plan that is kept must know it.
-func (p *pager) limit() sqlb.SQL { return " limit " + sqlb.Int(p.Window.Size+1) }
+func (l *List) limit() sqlb.SQL {
+	if l.Stream != nil {
+		return ""
+	}
+	return " limit " + sqlb.Int(l.Window.Size+1)
+}
 
 // segment merges the branches. Its rows agree in the first skip keys.
 func (p *pager) segment(selectWhere sqlb.SQL, keys []key, skip int, after, before position) sqlb.SQL {

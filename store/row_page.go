@@ -131,18 +131,18 @@ func (p *rowPager) sql(cells *rowSelection) (_ sqlb.SQL, keys []key, _ error) {
 			cells.add(keyCell(i), k.cell(k.sql), value.String)
 		}
 	}
-	list, limit := sqlb.Join(append(cells.list, "k.n"), ", "), sqlb.Int(p.Window.Size+1)
+	list := sqlb.Join(append(cells.list, "k.n"), ", ")
 	order := orderBy(keys, p.Window.Backward, func(i int) sqlb.SQL { return keys[i].sql })
 	switch {
 	case p.On == nil:
-		return "select " + list + " from " + p.from(true) + order + " limit " + limit, keys, err
+		return "select " + list + " from " + p.from(true) + order + p.limit(), keys, err
 	case slices.ContainsFunc(p.On, func(c *definition.Column) bool { return c.Stored.Indexed }):
 		return "select page.* from " + p.given + ", lateral (select " + list + " from " + p.source(true) + p.joins +
-			" where " + p.match + " and " + p.where + order + " limit " + limit + ") page", keys, err
+			" where " + p.match + " and " + p.where + order + p.limit() + ") page", keys, err
 	}
 	// With no index, the table is read once for all keys.
 	return "select * from (select " + list + ", row_number() over (partition by k.n" + order + ") as routeslip_rank from " + p.from(true) +
-		") page where routeslip_rank <= " + limit, keys, err
+		") page where routeslip_rank <= " + sqlb.Int(p.Window.Size+1), keys, err
 }
 
 func (p *rowPager) read(ctx context.Context, pages []RowPage) error {
@@ -150,6 +150,9 @@ func (p *rowPager) read(ctx context.Context, pages []RowPage) error {
 	sql, keys, err := p.sql(cells)
 	if err != nil {
 		return err
+	}
+	if p.Stream != nil {
+		return p.streamRows(ctx, sql, cells, &pages[0])
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

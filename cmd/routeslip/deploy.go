@@ -15,6 +15,7 @@ type deployCommand struct {
 	Token   string `required:"" help:"An administrator's API key."`
 	Project string `help:"The project's name. By default it is the name of each path's folder."`
 	DryRun  bool   `help:"Print what would change, and change nothing."`
+	Prune   bool   `help:"Remove the documents that the project held and no longer does."`
 }
 
 func (c deployCommand) Run(ctx context.Context) error {
@@ -29,7 +30,7 @@ func (c deployCommand) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	result, err := admin.Deploy(ctx, c.URL, c.Token, files, c.DryRun)
+	result, err := admin.Deploy(ctx, c.URL, c.Token, files, c.DryRun, c.Prune)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,10 @@ type Origin struct {
 type Project struct {
 	Processes []*Process
 	Scenarios []*Scenario
+	// Holdings are its documents, but for scenarios and the directory.
+	Holdings []Holding
+	// Prunes is set if directory files that its projects no longer have are gone.
+	Prunes bool
 	// Objects names the SmartObjects that its files hold.
 	Objects []string
 	// Shared is what was known before, with the project's settings, calendars, modules and SmartObjects.
@@ -55,13 +59,14 @@ func Read(files []File, known *Shared) (*Project, error) {
 
 // ReadWith is Read for files that may name tables.
 func ReadWith(files []File, known *Shared, describe Describer) (*Project, error) {
-	r := &reader{shared: known.clone(), defined: map[string]Position{}}
+	r := &reader{shared: known.clone(), defined: map[Document]Position{}}
 	project := &Project{Shared: r.shared, Listings: map[Origin]directory.Listing{}, Whole: map[string]bool{}}
 	users, objects := directory.Listing{}, r.storedObjects(r.shared.Objects)
 	var later []func() // processes use the other documents, wherever those stand
 	for _, file := range files {
 		project.Whole[file.Project] = project.Whole[file.Project] || !file.Alone
-		if strings.EqualFold(path.Ext(file.Name), ".js") {
+		if r.project = file.Project; strings.EqualFold(path.Ext(file.Name), ".js") {
+			r.holdings = append(r.holdings, Holding{moduleDocument(file.Origin), file.Project})
 			r.module(file)
 			continue
 		}
@@ -69,9 +74,9 @@ func ReadWith(files []File, known *Shared, describe Describer) (*Project, error)
 			switch r.kindOf(doc) {
 			case "process":
 				later = append(later, func() {
-					r.modules = r.shared.modulesOf(file.Project)
+					r.project, r.modules = file.Project, r.shared.modulesOf(file.Project)
 					p := r.process(doc)
-					r.define("the process "+p.Name, p.Pos)
+					r.define(Document{"process", p.Name}, p.Pos)
 					project.Processes = append(project.Processes, p)
 				})
 			case "directory":
@@ -85,7 +90,7 @@ func ReadWith(files []File, known *Shared, describe Describer) (*Project, error)
 				r.calendar(doc)
 			case "smartobject":
 				if name := r.needs(doc, "a smartobject", "smartobject"); r.isText(name) {
-					r.define("the smartobject "+name.Text, name.pos)
+					r.define(Document{"smartobject", name.Text}, name.pos)
 					objects[name.Text], project.Objects = objectDocument{node: doc}, append(project.Objects, name.Text)
 				}
 			case "scenario":
@@ -98,6 +103,7 @@ func ReadWith(files []File, known *Shared, describe Describer) (*Project, error)
 		read()
 	}
 	r.checkSubprocesses(project.Processes)
+	project.Holdings = r.holdings
 	return project, r.Err()
 }
 
@@ -108,11 +114,11 @@ func (p *Project) Deployed(before Catalog, used func(process string, version int
 }
 
 // define refuses a second definition of one thing in a deployment.
-func (r *reader) define(what string, at Position) {
+func (r *reader) define(what Document, at Position) {
 	if first, ok := r.defined[what]; ok {
-		r.Add(at, "%s is already defined at %s", what, first)
+		r.Add(at, "the %s is already defined at %s", what, first)
 	}
-	r.defined[what] = at
+	r.defined[what], r.holdings = at, append(r.holdings, Holding{what, r.project})
 }
 
 // Relist returns the accounts that the project's directory files change, given
@@ -130,7 +136,8 @@ func (p *Project) Relist(d *directory.Directory, stored map[Origin]directory.Lis
 		}
 	}
 	for _, origin := range slices.SortedFunc(maps.Keys(stored), func(a, b Origin) int { return cmp.Compare(a.Project+a.Path, b.Project+b.Path) }) {
-		users, moved := stored[origin], false
+		_, ours := p.Whole[origin.Project]
+		users, moved := stored[origin], ours && p.Prunes
 		for id := range users {
 			moved = moved || p.Whole[origin.Project] && listed[[2]string{origin.Project, id}]
 		}
@@ -149,21 +156,25 @@ func (p *Project) Relist(d *directory.Directory, stored map[Origin]directory.Lis
 
 // Load reads a Process.Source. The name stands for the file in positions.
 func Load(name, source string) (*Process, error) {
-	r := &reader{modules: map[string]string{}}
-	docs := r.documents(File{Name: name, Content: []byte(source)})
-	var p *Process
-	if len(docs) > 1 {
-		for module, code := range r.entries(docs[1]) {
-			r.modules[module.Text] = code.Text
-		}
-	}
-	if len(docs) > 0 {
-		p = r.process(docs[0])
-	}
+	r := &reader{}
+	p := r.load(name, source)
 	if err := r.Err(); err != nil {
 		return nil, fmt.Errorf("a stored definition cannot be read: %s", err.Error())
 	}
 	return p, nil
+}
+
+func (r *reader) load(name, source string) *Process {
+	docs := r.documents(File{Name: name, Content: []byte(source)})
+	if r.modules = map[string]string{}; len(docs) == 0 {
+		return nil
+	}
+	for _, doc := range docs[1:] {
+		for module, code := range r.entries(doc) {
+			r.modules[module.Text] = code.Text
+		}
+	}
+	return r.process(docs[0])
 }
 
 func (r *reader) kindOf(doc *node) string {

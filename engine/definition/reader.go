@@ -20,11 +20,13 @@ type reader struct {
 	nodes, bytes int
 	overflowed   bool
 	// shared is nil for a stored process, which was checked against it when it was deployed.
-	shared  *Shared
-	defined map[string]Position
-	calls   []call
-	modules map[string]string // of the project being read
-	bangs   map[Position]bool // of the file being read
+	shared   *Shared
+	defined  map[Document]Position
+	holdings []Holding
+	project  string // being read
+	calls    []call
+	modules  map[string]string // of the project being read
+	bangs    map[Position]bool // of the file being read
 }
 
 // keys are what a map may hold. Unbuilt keys belong to the file format, but

@@ -130,7 +130,7 @@ func (r *reader) settings(doc *node) {
 	r.object(doc, keysOf("settings document", "settings", ""))
 	for key, n := range r.entries(doc.get("settings")) {
 		name := r.name(key, "a setting")
-		r.define("the setting "+name, key.pos)
+		r.define(Document{"setting", name}, key.pos)
 		given, isConstant := r.formula(rule.NewEnv(), n, &value.Field{Name: name, Type: value.Type{Kind: value.JSON}, Required: true}).(constant)
 		first, _ := given.raw.(value.Document)
 		old, known := r.shared.Settings[name]
@@ -165,7 +165,7 @@ var calendarKeys = keysOf("calendar", "calendar timezone hours holidays", "")
 func (r *reader) calendar(doc *node) {
 	r.object(doc, calendarKeys)
 	name := r.text(r.needs(doc, "a calendar", "calendar"))
-	r.define("the calendar "+name, doc.pos)
+	r.define(Document{"calendar", name}, doc.pos)
 	c, err := calendar.New(r.text(doc.get("timezone")))
 	if err != nil {
 		r.Add(doc.get("timezone").pos, "%v", err)

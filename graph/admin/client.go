@@ -14,17 +14,17 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 )
 
-const deployMutation = `mutation($project: String!, $files: [FileInput!]!, $dryRun: Boolean!) {
-	deploy(project: $project, files: $files, dryRun: $dryRun) { changes schemaChanges tables { file key table } } }`
+const deployMutation = `mutation($project: String!, $files: [FileInput!]!, $dryRun: Boolean!, $prune: Boolean!) {
+	deploy(project: $project, files: $files, dryRun: $dryRun, prune: $prune) { changes schemaChanges tables { file key table } } }`
 
 // Deploy sends files to the node at a base URL. If they are faulty, its error is definition.Faults.
-func Deploy(ctx context.Context, base, token string, files []definition.File, dryRun bool) (*DeployResult, error) {
+func Deploy(ctx context.Context, base, token string, files []definition.File, dryRun, prune bool) (*DeployResult, error) {
 	inputs := make([]FileInput, len(files))
 	for i, f := range files {
 		inputs[i] = FileInput{Name: f.Name, Content: string(f.Content), Path: graphql.OmittableOf(&f.Path), Project: graphql.OmittableOf(&f.Project), Alone: f.Alone}
 	}
 	body, err := json.Marshal(map[string]any{
-		"query": deployMutation, "variables": map[string]any{"project": files[0].Project, "files": inputs, "dryRun": dryRun},
+		"query": deployMutation, "variables": map[string]any{"project": files[0].Project, "files": inputs, "dryRun": dryRun, "prune": prune},
 	})
 	if err != nil {
 		return nil, err

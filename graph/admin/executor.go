@@ -12,7 +12,6 @@ import (
 	"github.com/99designs/gqlgen/graphql/handler/extension"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
-	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/graph/apierror"
@@ -23,7 +22,7 @@ import (
 
 // Deployer makes a project's files take effect.
 type Deployer interface {
-	Deploy(ctx context.Context, actor, project string, files []definition.File, dryRun bool) (*DeployResult, error)
+	Apply(context.Context, store.Deployment) (*DeployResult, error)
 }
 
 // NewExecutor returns the executor of the API, which serves only administrators.

@@ -43,7 +43,7 @@ type ComplexityRoot struct {
 // region    ************************** generated!.gotpl **************************
 
 type MutationResolver interface {
-	Deploy(ctx context.Context, project string, files []FileInput, dryRun bool) (*DeployResult, error)
+	Deploy(ctx context.Context, project string, files []FileInput, dryRun bool, prune bool) (*DeployResult, error)
 	UserSet(ctx context.Context, id string, input UserInput) (*User, error)
 	SettingSet(ctx context.Context, name string, value any) (*Setting, error)
 	KeyCreate(ctx context.Context, user string, label string) (*NewKey, error)
@@ -432,6 +432,14 @@ func (ec *executionContext) field_Mutation_deploy_args(ctx context.Context, rawA
 		return nil, err
 	}
 	args["dryRun"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "prune",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["prune"] = arg3
 	return args, nil
 }
 
@@ -1115,7 +1123,7 @@ func (ec *executionContext) _Mutation_deploy(ctx context.Context, field graphql.
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().Deploy(ctx, fc.Args["project"].(string), fc.Args["files"].([]FileInput), fc.Args["dryRun"].(bool))
+			return ec.Resolvers.Mutation().Deploy(ctx, fc.Args["project"].(string), fc.Args["files"].([]FileInput), fc.Args["dryRun"].(bool), fc.Args["prune"].(bool))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *DeployResult) graphql.Marshaler {

@@ -35,7 +35,7 @@ func orZero[T any](p *T) (v T) {
 	return v
 }
 
-func (r resolver) Deploy(ctx context.Context, project string, given []FileInput, dryRun bool) (*DeployResult, error) {
+func (r resolver) Deploy(ctx context.Context, project string, given []FileInput, dryRun, prune bool) (*DeployResult, error) {
 	if _, err := directory.Name(project); err != nil {
 		return nil, fault.Within("project", err)
 	}
@@ -47,7 +47,7 @@ func (r resolver) Deploy(ctx context.Context, project string, given []FileInput,
 		}
 		files[i] = definition.File{Name: f.Name, Content: []byte(f.Content), Origin: origin, Alone: f.Alone}
 	}
-	result, err := r.deployer.Deploy(ctx, transport.Session(ctx).User, project, files, dryRun)
+	result, err := r.deployer.Apply(ctx, store.Deployment{Name: project, Files: files, Actor: transport.Session(ctx).User, DryRun: dryRun, Prune: prune})
 	faults, faulty := errors.AsType[definition.Faults](err)
 	if !faulty {
 		return result, err
