@@ -2,6 +2,7 @@ package graph_test
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -37,6 +38,8 @@ func TestOldInstancesRunOnUnderANewVersion(t *testing.T) {
 	const deploy = `mutation($text: String!, $dry: Boolean!) { deploy(project: "test", files: [{name: "a.yaml", content: $text}], dryRun: $dry) { changes schemaChanges } }`
 	planned := admin.Get(deploy, vars{"text": second, "dry": true})
 	require.Subset(t, list(planned.Get("schemaChanges")), []string{"+ Claim.rate: Int!", "~ Claim.gone: String @deprecated (was gone: String)", "+ ClaimKind.NEW"})
+	require.Equal(t, []string{"! - ClaimStartInput.gone: String  # breaks clients: is removed"},
+		slices.DeleteFunc(list(planned.Get("schemaChanges")), func(line string) bool { return line[0] != '!' }))
 	ann.Refused("GRAPHQL_VALIDATION_FAILED", `{ claimList { nodes { rate } } }`)
 	equalJSON(t, planned.Raw, admin.Get(deploy, vars{"text": second, "dry": false}))
 
