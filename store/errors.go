@@ -17,6 +17,7 @@ const (
 	codeLostUpdate    = "40001"
 	codeDeadlock      = "40P01"
 	codeDuplicate     = "23505"
+	codeDependents    = "2BP01"
 	codeLockTimeout   = "55P03"
 	codeTimeout       = "57014"
 	codeBadParameter  = "22023"

@@ -111,6 +111,7 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 	}
 	s.startWriters()
 	s.startReaders()
+	s.startViews(ctx)
 	return s, nil
 }
 

@@ -78,7 +78,13 @@ func (b builder) create(ctx context.Context, l *layout) error {
 	for name, on := range l.indexDefinitions() {
 		statements += "create index " + sqlb.Ident(name) + " on " + on + ";"
 	}
-	return b.exec(ctx, statements)
+	err := b.exec(ctx, statements)
+	if rolledBack(err) == codeDependents { // the view of a removed process with this name was in use until now
+		if err = b.store.catchUpViews(ctx, b.conn); err == nil {
+			err = b.exec(ctx, statements)
+		}
+	}
+	return err
 }
 
 func (c indexColumn) definition() sqlb.SQL {
@@ -111,19 +117,26 @@ func (b builder) indexes(ctx context.Context, l *layout) (map[string]bool, error
 }
 
 // dropUnusedIndexes removes what l does not need. Unused columns wait for the
-// next deployment, since other nodes may read them for a moment yet.
+// next deployment, since other nodes may read them for a moment yet. So does
+// an index that a long report holds.
 func (b builder) dropUnusedIndexes(ctx context.Context, l *layout) error {
 	existing, err := b.indexes(ctx, l)
+	if err == nil {
+		err = b.exec(ctx, "set lock_timeout = '1s'")
+	}
 	wanted := l.indexDefinitions()
 	for name := range existing {
 		if err == nil && wanted[name] == "" {
 			err = b.exec(ctx, "drop index concurrently "+sqlb.Ident(name))
 		}
 	}
-	return err
+	if rolledBack(err) == codeLockTimeout {
+		err = nil
+	}
+	return errors.Join(err, b.exec(ctx, "reset lock_timeout"))
 }
 
-// alter adds columns, and drops those that neither l nor they need.
+// alter adds columns, and drops those that neither l nor they nor a view need.
 func (b builder) alter(ctx context.Context, l *layout, add []indexColumn) error {
 	keep := []string{}
 	var changes []sqlb.SQL
@@ -135,14 +148,16 @@ func (b builder) alter(ctx context.Context, l *layout, add []indexColumn) error 
 	}
 	for _, table := range []sqlb.SQL{l.index, l.open} {
 		rows, _ := b.conn.Query(ctx, `select attname from pg_attribute
-			where attrelid = $1::text::regclass and starts_with(attname, 'f_') and attname <> all($2::text[])`, table, keep)
+			where attrelid = $1::text::regclass and starts_with(attname, 'f_') and attname <> all($2::text[])
+			and not exists (select from pg_depend where classid = 'pg_rewrite'::regclass
+				and refclassid = 'pg_class'::regclass and refobjid = attrelid and refobjsubid = attnum)`, table, keep)
 		unused, err := pgx.CollectRows(rows, pgx.RowTo[string])
 		all := slices.Clip(changes)
 		for _, name := range unused {
 			all = append(all, "drop column "+sqlb.Ident(name))
 		}
 		if err == nil && len(all) > 0 {
-			err = b.briefly(ctx, "alter table "+table+" "+sqlb.Join(all, ", "))
+			err = b.briefly(ctx, "alter table "+table+" "+sqlb.Join(all, ", "), len(add) > 0)
 		}
 		if err != nil {
 			return err
@@ -152,12 +167,16 @@ func (b builder) alter(ctx context.Context, l *layout, add []indexColumn) error 
 }
 
 // briefly runs a statement that needs a table to itself. While it waits for
-// the lock everything else queues behind it, so it gives up soon and tries again.
-func (b builder) briefly(ctx context.Context, statement sqlb.SQL) error {
+// the lock everything else queues behind it, so it gives up soon, and tries
+// again only if the deployment needs it.
+func (b builder) briefly(ctx context.Context, statement sqlb.SQL, needed bool) error {
 	for {
 		err := b.exec(ctx, "set local lock_timeout = '50ms'; "+statement)
 		if rolledBack(err) != codeLockTimeout {
 			return err
+		}
+		if !needed {
+			return nil
 		}
 		if err := pause(ctx, 250*time.Millisecond); err != nil {
 			return err

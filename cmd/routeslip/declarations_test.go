@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/routeslip/routeslip/graph/graphtest"
+	"github.com/routeslip/routeslip/store/privatepg"
 )
 
 // claim is one line of cases.jsonl.gz, from the BPI Challenge 2020 log of domestic declarations.
@@ -138,4 +140,42 @@ func TestRealExpenseClaims(t *testing.T) {
 	want, err := os.ReadFile(graphtest.Shared(t, "data/declarations/expected.json"))
 	require.NoError(t, err)
 	require.JSONEq(t, string(want), string(got))
+	checkViews(t, privatepg.Running(data), string(want))
+}
+
+// checkViews reads the totals with psql, as a role with only the manual's grant.
+func checkViews(t *testing.T, database, want string) {
+	if _, err := exec.LookPath("psql"); err != nil {
+		t.Skip("psql is not installed")
+	}
+	psql := func(role, sql string) (string, error) {
+		out, err := exec.Command("psql", "-XAtq", "-v", "ON_ERROR_STOP=1", "-d", database+"&user="+role, "-c", sql).CombinedOutput()
+		return strings.TrimSpace(string(out)), err
+	}
+	ask := func(role, sql string) string {
+		out, err := psql(role, sql)
+		require.NoError(t, err, out)
+		return out
+	}
+	ask("postgres", "create role analyst login")
+	refusal, _ := psql("analyst", "select from reporting.declaration")
+	require.Contains(t, refusal, "permission denied")
+	ask("postgres", strings.ReplaceAll(blocks(t, "docs/reporting.md", "sql")[0], "role routeslip", "role postgres"))
+
+	// A refused action leaves no trace.
+	require.JSONEq(t, want, ask("analyst", `select json_build_object('actionsRefused', `+gjson.Get(want, "actionsRefused").Raw+`,
+		'instances', count(*), 'rejections', sum(rejections),
+		'actionsAccepted', (select count(*) from reporting.tasks where _status = 'COMPLETED'),
+		'byStatus', (select json_object_agg(status, json_build_object('count', count, 'amount', sum::text))
+			from (select status, count(*), sum(amount) from reporting.declaration group by 1) s),
+		'openTasks', (select json_object_agg(_client_event, count) from (select _client_event, count(*) from reporting.worklist group by 1) w))
+		from reporting.declaration`))
+	require.Equal(t, gjson.Get(want, "actionsAccepted").Raw, ask("analyst", "select count(data->>'action') from reporting.events"))
+
+	require.Equal(t, "reporting.declaration\nreporting.events\nreporting.tasks\nreporting.worklist", ask("analyst", `select relnamespace::regnamespace || '.' || relname from pg_class
+		where relnamespace in ('routeslip'::regnamespace, 'reporting'::regnamespace) and has_any_column_privilege(oid, 'select') order by 1`))
+	for _, sql := range []string{"select from routeslip.instance", "select from routeslip.api_key", "select routeslip.lock_log(0)"} {
+		refusal, _ := psql("analyst", sql)
+		require.Contains(t, refusal, "permission denied for schema routeslip")
+	}
 }
