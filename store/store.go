@@ -62,6 +62,7 @@ type Store struct {
 	// reads cannot hold them up.
 	pinned, planned, internal *pgxpool.Pool
 	databases                 databases
+	replica                   *replica // or nil
 
 	ids     *ident.Source
 	writers []chan *request
@@ -79,12 +80,9 @@ type Store struct {
 
 // Open connects, migrates the database, and starts the writers.
 func Open(ctx context.Context, url string, options Options) (_ *Store, err error) {
-	config, err := pgxpool.ParseConfig(url)
+	config, err := parseURL(url)
 	if err != nil {
 		return nil, fmt.Errorf("the database URL: %w", err)
-	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = 10 * time.Second
 	}
 	if options.OnRead == nil {
 		options.OnRead = func(string) {}
@@ -101,6 +99,12 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 	if err := errors.Join(failures[:]...); err != nil {
 		return nil, err
 	}
+	if options.ReplicaURL != "" {
+		if s.replica, err = openReplica(ctx, config, options.ReplicaURL, readers); err != nil {
+			s.Close()
+			return nil, err
+		}
+	}
 	var node int64
 	if err = s.internal.QueryRow(ctx, "select nextval('node_number')").Scan(&node); err == nil {
 		s.ids, err = ident.NewSource(node), s.Sync(ctx)
@@ -112,7 +116,18 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 	s.startWriters()
 	s.startReaders()
 	s.startViews(ctx)
+	if s.replica != nil {
+		s.running.Go(func() { s.replica.follow(s.closed) })
+	}
 	return s, nil
+}
+
+func parseURL(url string) (*pgxpool.Config, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err == nil && config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = 10 * time.Second
+	}
+	return config, err
 }
 
 func openPool(ctx context.Context, base *pgxpool.Config, size int32, settings string) (*pgxpool.Pool, error) {
@@ -148,4 +163,7 @@ func (s *Store) Close() {
 	s.planned.Close()
 	s.internal.Close()
 	s.databases.close()
+	if s.replica != nil {
+		s.replica.close()
+	}
 }

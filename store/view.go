@@ -61,8 +61,20 @@ type statement struct {
 	joined
 }
 
+// fromReplica returns nil if the primary must answer. Each statement asks anew,
+// so that it sees what its own request has written or already read.
+func (s *statement) fromReplica(ctx context.Context, sql sqlb.SQL) pgx.Rows {
+	if s.store.replica == nil {
+		return nil
+	}
+	return s.store.replica.read(ctx, s.pinned, string(sql), s.args)
+}
+
 func (s *statement) query(ctx context.Context, sql sqlb.SQL) pgx.Rows {
 	s.store.options.OnRead(string(sql))
+	if rows := s.fromReplica(ctx, sql); rows != nil {
+		return rows
+	}
 	pool := s.store.planned
 	if s.pinned {
 		pool = s.store.pinned
@@ -77,6 +89,9 @@ func (s *statement) each(ctx context.Context, sql sqlb.SQL, row rowFunc) error {
 		return scanRows(s.query(ctx, sql), row)
 	}
 	s.store.options.OnRead(string(sql))
+	if rows := s.fromReplica(ctx, sql); rows != nil {
+		return scanRows(rows, row)
+	}
 	r := &read{string(sql), s.args, row, make(chan error, 1)}
 	select {
 	case s.store.reads <- r:

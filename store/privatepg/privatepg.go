@@ -36,6 +36,8 @@ type Options struct {
 	Programs string
 	// Settings are server settings, such as "shared_buffers=2GB".
 	Settings []string
+	// StandbyOf is the URL of a server of which a new database is a streaming replica.
+	StandbyOf string
 }
 
 // Server is a running PostgreSQL.
@@ -87,7 +89,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		return nil, err
 	}
 	if version == nil {
-		if err := initialize(folder, programs); err != nil {
+		if err := initialize(folder, programs, options.StandbyOf); err != nil {
 			return nil, err
 		}
 	}
@@ -96,14 +98,21 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 
 // initialize makes the database under another name first, so that an
 // interrupted start leaves no half of one.
-func initialize(f *folder, programs string) error {
+func initialize(f *folder, programs, standbyOf string) error {
 	const unfinished = cluster + ".new"
 	if err := errors.Join(os.RemoveAll(filepath.Join(f.path, unfinished)), os.WriteFile(filepath.Join(f.path, ".gitignore"), []byte("*\n"), 0o600)); err != nil {
 		return err
 	}
-	initdb := f.command(filepath.Join(programs, "initdb"), "-D", f.inside(unfinished), "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C")
-	if out, err := initdb.CombinedOutput(); err != nil {
-		return fmt.Errorf("initdb failed: %w\n%s", err, out)
+	maker := f.command(filepath.Join(programs, "initdb"), "-D", f.inside(unfinished), "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C")
+	if standbyOf != "" {
+		postgres, err := filepath.EvalSymlinks(filepath.Join(programs, "postgres")) // a folder of links may lack the other programs
+		if err != nil {
+			return err
+		}
+		maker = f.command(filepath.Join(filepath.Dir(postgres), "pg_basebackup"), "-D", f.inside(unfinished), "-d", standbyOf, "--write-recovery-conf", "--checkpoint=fast")
+	}
+	if out, err := maker.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s failed: %w\n%s", filepath.Base(maker.Path), err, out)
 	}
 	return os.Rename(filepath.Join(f.path, unfinished), filepath.Join(f.path, cluster))
 }
