@@ -156,8 +156,14 @@ func (b builder) alter(ctx context.Context, l *layout, add []indexColumn) error 
 		for _, name := range unused {
 			all = append(all, "drop column "+sqlb.Ident(name))
 		}
-		if err == nil && len(all) > 0 {
-			err = b.briefly(ctx, "alter table "+table+" "+sqlb.Join(all, ", "), len(add) > 0)
+		switch statement := "alter table " + table + " " + sqlb.Join(all, ", "); {
+		case err != nil || len(all) == 0:
+		case len(add) > 0:
+			err = b.briefly(ctx, statement)
+		default: // dropping alone is not worth waiting for a long report
+			if err = b.exec(ctx, brief+statement); rolledBack(err) == codeLockTimeout {
+				err = nil
+			}
 		}
 		if err != nil {
 			return err
@@ -166,17 +172,16 @@ func (b builder) alter(ctx context.Context, l *layout, add []indexColumn) error 
 	return nil
 }
 
-// briefly runs a statement that needs a table to itself. While it waits for
-// the lock everything else queues behind it, so it gives up soon, and tries
-// again only if the deployment needs it.
-func (b builder) briefly(ctx context.Context, statement sqlb.SQL, needed bool) error {
+// brief begins a statement that needs a table to itself. While it waits for the
+// lock everything else queues behind it, so it gives up soon.
+const brief = "set local lock_timeout = '50ms'; "
+
+// briefly tries such a statement until it gets the lock.
+func (b builder) briefly(ctx context.Context, statement sqlb.SQL) error {
 	for {
-		err := b.exec(ctx, "set local lock_timeout = '50ms'; "+statement)
+		err := b.exec(ctx, brief+statement)
 		if rolledBack(err) != codeLockTimeout {
 			return err
-		}
-		if !needed {
-			return nil
 		}
 		if err := pause(ctx, 250*time.Millisecond); err != nil {
 			return err
