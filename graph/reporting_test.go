@@ -11,7 +11,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
+	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/graph/graphtest"
+	"github.com/routeslip/routeslip/store"
 )
 
 // sqlSession is a connection as a reporting tool has it.
@@ -169,6 +171,22 @@ func TestViewsKeepGrantsAndWhatUsersBuiltOnThem(t *testing.T) {
 	require.Empty(t, reader.ask("select * from reporting.mine"))
 	require.NoError(t, node.TryDeploy(edited(t, smaller, "type: Int", "type: Date")))
 	require.Equal(t, "ACTIVE|Kim|", reader.ask("select * from reporting.mine"))
+}
+
+func TestViewsGoWithAPrunedProcess(t *testing.T) {
+	node := graphtest.Start(t, payroll, claims, people)
+	db := session(t, node.Database)
+	db.ask("create view mine as select name from reporting.pay")
+	left := definition.File{Name: "test.yaml", Content: []byte(people), Origin: definition.Origin{Project: "test", Path: "test.yaml"}}
+	_, err := node.Apply(t.Context(), store.Deployment{Name: "test", Actor: "test", Files: []definition.File{left}, Prune: true})
+	require.NoError(t, err)
+	require.Equal(t, "events pay tasks worklist", db.ask(viewNames))
+	require.Empty(t, db.ask("select tablename from pg_tables where tablename ~ '^index_(pay|claim)'"))
+	require.Empty(t, db.ask("select * from mine"))
+
+	require.NoError(t, node.TryDeploy(payroll))
+	node.As("ann").Get(`mutation { payStart(input: {name: "Kim"}) { id } }`)
+	require.Equal(t, "Kim", db.ask("select * from mine"))
 }
 
 func TestViewNamesNeverClashOrMove(t *testing.T) {
