@@ -80,7 +80,7 @@ func (b *uploadBody) openForm(r *http.Request) (part *multipart.Part, err error)
 func (b *uploadBody) nextFile() (*multipart.Part, error) {
 	for {
 		part, err := b.form.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that was cut off
+		if err == io.EOF { // a wrapped EOF is a form that was cut off
 			b.form = nil
 			return nil, nil
 		}

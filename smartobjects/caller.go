@@ -80,23 +80,27 @@ func (c *Caller) OnTask(ctx context.Context, process, id, key string, command fu
 	return c.do(ctx, store.Write{Ref: ref, Process: process, Command: command(ref.Task), Key: key})
 }
 
-// do hides a refusal that would tell of an instance which the caller may not view.
 func (c *Caller) do(ctx context.Context, w store.Write) (*store.Record, error) {
 	if len(w.Key) > MaxKeyBytes {
 		return nil, fault.Input("idempotencyKey", "must be at most %d bytes long", MaxKeyBytes)
 	}
 	record, err := c.gateway.Store.Do(c.session, w)
-	if err == nil || w.Ref.Instance == 0 || fault.CodeOf(err) != fault.Forbidden {
-		return record, err
+	return record, c.conceal(ctx, w.Ref, err)
+}
+
+// conceal hides a refusal that would tell of an instance which the caller may not view.
+func (c *Caller) conceal(ctx context.Context, ref ident.Ref, err error) error {
+	if err == nil || ref.Instance == 0 || fault.CodeOf(err) != fault.Forbidden {
+		return err
 	}
-	visible, lookUpErr := c.view.InstancesByID(ctx, []ident.ID{w.Ref.Instance}, nil)
+	visible, lookUpErr := c.view.InstancesByID(ctx, []ident.ID{ref.Instance}, nil)
 	switch {
 	case lookUpErr != nil:
-		return nil, lookUpErr
+		return lookUpErr
 	case len(visible) > 0:
-		return nil, err
-	case w.Ref.Task != 0:
-		return nil, machine.ErrNoTask
+		return err
+	case ref.Task != 0:
+		return machine.ErrNoTask
 	}
-	return nil, store.ErrNoInstance
+	return store.ErrNoInstance
 }

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	headSQL = "(select coalesce(max(seq), 0) from event)"
+	headSQL = "(select greatest(max(seq), (select removed from head)) from event)"
 	// entryColumns leaves large data unread. EventData reads it.
 	entryColumns = `e.seq, e.kind, e.at, e.process, e.instance_id, e.task_id, e.actor,
 		case when octet_length(e.data) <= 4096 then e.data end, e.had, e.has, e.excluded`

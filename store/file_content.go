@@ -23,6 +23,9 @@ import (
 // chunkBytes is the size of every row of a file in PostgreSQL but its last. Stored files depend on it.
 const chunkBytes = 1 << 20
 
+// opaqueType stands in for the uploader's content type, in case the bucket is ever served.
+const opaqueType = "application/octet-stream"
+
 var errNoBucket = fault.New(fault.Unavailable, "the file is in the blob store, and this node has no --blob-url")
 
 func openBucket(ctx context.Context, address string) (*blob.Bucket, error) {
@@ -73,8 +76,7 @@ func flush(name string) error {
 
 func (f *Files) write(ctx context.Context, file File, content io.Reader) error {
 	if file.inBlob {
-		// The uploader's content type stays out, in case the bucket is ever served.
-		return f.upload(ctx, file.key(), "application/octet-stream", content)
+		return f.upload(ctx, file.key(), opaqueType, content)
 	}
 	var chunk bytes.Buffer
 	for n := 0; ; n++ {

@@ -49,6 +49,10 @@ type remembered struct {
 	fingerprint string
 }
 
+func (s *Store) newGroup(ctx context.Context, conn *pgx.Conn) *group {
+	return &group{stateReader: stateReader{s.current.Load(), conn, map[ident.ID]*entry{}}, ctx: ctx, store: s, conn: conn}
+}
+
 // commit reads what the requests need, runs them in order, and stores the result.
 func (s *Store) commit(ctx context.Context, requests []*request) (err error) {
 	conn, err := s.internal.Acquire(ctx)
@@ -61,7 +65,7 @@ func (s *Store) commit(ctx context.Context, requests []*request) (err error) {
 			err = fmt.Errorf("%w: %v\n%s", errSplit, cause, debug.Stack())
 		}
 	}()
-	g := &group{stateReader: stateReader{s.current.Load(), conn, map[ident.ID]*entry{}}, ctx: ctx, store: s, conn: conn.Conn()}
+	g := s.newGroup(ctx, conn.Conn())
 	if err := g.prepare(requests); err != nil {
 		return err
 	}
@@ -136,6 +140,9 @@ func (g *group) run(r *request) (_ *Record, err error) {
 		if first.fingerprint != r.fingerprint {
 			return nil, &fault.Error{Code: fault.Conflict, Field: "idempotencyKey", Message: "was already used for a different request"}
 		}
+		if g.entries[first.Instance] == nil { // it has just been removed
+			return nil, ErrNoInstance
+		}
 		return g.record(first.Ref), nil
 	}
 	in, err := g.instanceFor(r)
@@ -168,7 +175,12 @@ func (g *group) instanceFor(r *request) (*machine.Instance, error) {
 
 func (g *group) record(ref ident.Ref) *Record {
 	in := g.entries[ref.Instance].after
-	return liveRecord(g.Catalog[in.Process], in, in.Task(ref.Task))
+	task := in.Task(ref.Task)
+	r := liveRecord(g.Catalog[in.Process], in, task)
+	if task != nil {
+		r.ClientEvent = r.Process.ClientEventOn(r.Version, task.ClientEvent)
+	}
+	return r
 }
 
 func (g *group) Get(id ident.ID) (_ *machine.Instance, err error) {

@@ -16,23 +16,26 @@ import (
 func (t *transaction) addInstance(l *layout, e *entry) {
 	in, id := e.after, int64(e.after.ID)
 	var data, failures []byte
-	if e.before == nil || len(e.written) > 0 {
+	if e.migrated() {
+		t.addMigration(l, e)
+	}
+	if e.before == nil || e.migrated() || len(e.written) > 0 {
 		data = t.addData(l, e)
 	}
 	if len(in.Errors) > 0 {
 		failures, _ = json.Marshal(in.Errors)
 	}
 	flow, _ := json.Marshal(in.Flow)
-	row := []any{id, e.step, string(in.State), in.Folio, in.FinishedAt, in.Revision, data, flow, failures, strconv.FormatBool(in.Wide())}
+	row := []any{id, e.step, string(in.State), in.Folio, in.FinishedAt, in.Revision, data, flow, failures, strconv.FormatBool(in.Wide()), int64(in.Version)}
 	fields := l.values(in)
 	indexRow := append([]any{id, int64(in.Version), string(in.State)}, fields...)
 	if e.before == nil {
-		t.add(inserting, insertInstance, append(row, in.Process, int64(in.Version), in.Originator)...)
+		t.add(inserting, insertInstance, append(row, in.Process, in.Originator)...)
 		t.add(inserting, l.insertIndex, indexRow...)
 		t.add(inserting, insertViewer, id, int64(0), in.Originator, in.Process, nil)
 	} else {
 		t.add(locking, updateInstance, row...)
-		if in.State != e.before.State || slices.ContainsFunc(l.kept, func(c indexColumn) bool { return slices.Contains(e.written, c.Field) }) {
+		if in.State != e.before.State || e.migrated() || slices.ContainsFunc(l.kept, func(c indexColumn) bool { return slices.Contains(e.written, c.Field) }) {
 			t.add(inserting, l.updateIndex, indexRow...)
 		}
 	}

@@ -27,7 +27,7 @@ func columnList(list sqlb.SQL) (columns []sqlb.Column) {
 }
 
 const (
-	instanceState = "instance_id bigint, step bigint, state text, folio text, finished_at timestamptz, revision bigint, data jsonb, flow text, errors json, wide boolean"
+	instanceState = "instance_id bigint, step bigint, state text, folio text, finished_at timestamptz, revision bigint, data jsonb, flow text, errors json, wide boolean, version integer"
 	taskKey       = "instance_id bigint, task_id bigint"
 	taskState     = "status text, owner text, urls json, instructions text, task_data jsonb, action text, comment text, finished_at timestamptz, " +
 		"due_at timestamptz, assignees json, excluded json, routing json"
@@ -35,11 +35,11 @@ const (
 )
 
 var (
-	insertInstance = sqlb.Insert("instance", columnList(instanceState+", process text, version integer, originator text"), "")
+	insertInstance = sqlb.Insert("instance", columnList(instanceState+", process text, originator text"), "")
 	updateInstance = sqlb.NewBulk(columnList(instanceState), func(_, from sqlb.SQL) sqlb.SQL {
 		return `with changed as (
 			update instance o set step = o.step + 1, state = n.state, folio = n.folio, finished_at = n.finished_at,
-				revision = n.revision, data = coalesce(n.data, o.data), flow = n.flow, errors = n.errors, wide = n.wide
+				revision = n.revision, data = coalesce(n.data, o.data), flow = n.flow, errors = n.errors, wide = n.wide, version = n.version
 			from ` + from + ` where o.instance_id = n.instance_id and o.step = n.step returning 1)
 			select must(count(*) = cardinality($1)) from changed`
 	})
@@ -64,6 +64,8 @@ const (
 	locking = iota
 	deleting
 	inserting
+	// tidying sees the rows as the group leaves them.
+	tidying
 	// logging runs under the log's lock, which other writers wait for.
 	logging
 	phases
@@ -93,8 +95,9 @@ func (g *group) write(ctx context.Context) error {
 			}
 			t.addInstance(g.layouts[e.after.Process], e)
 		}
-		if key := (versionKey{e.after.Process, e.after.Version}); e.before == nil && !slices.Contains(started, key) {
-			if _, known := g.store.used.Load(key); !known {
+		if key := (versionKey{e.after.Process, e.after.Version}); (e.before == nil || e.migrated()) && !slices.Contains(started, key) {
+			// A version stops being used only with a new epoch.
+			if marked, _ := g.store.used.Load(key); marked != g.Epoch {
 				started = append(started, key)
 				t.add(logging, markUsed, key.Process, int64(key.Version), "true")
 			}
@@ -115,7 +118,7 @@ func (g *group) write(ctx context.Context) error {
 		return err
 	}
 	for _, key := range started {
-		g.store.used.Store(key, true)
+		g.store.used.Store(key, g.Epoch)
 	}
 	return nil
 }

@@ -170,7 +170,7 @@ func (r *stateReader) readOpenTasks(ctx context.Context, e *entry, in *machine.I
 	if err := whole.read(ctx, openTasksSQL, ident.Ref{Instance: in.ID}); err != nil {
 		return err
 	}
-	if whole.entries[in.ID].step != e.step {
+	if now := whole.entries[in.ID]; now == nil || now.step != e.step {
 		return errChanged
 	}
 	known := *e.before

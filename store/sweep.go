@@ -57,7 +57,13 @@ func (f *Files) Sweep(ctx context.Context, now time.Time) error {
 			_ = pause(ctx, jobPoll/5) // the next statement reports an ended context
 		}
 	}
-	return f.sweepLitter(ctx, conn, now)
+	if err := f.store.Sync(ctx); err != nil {
+		return err
+	}
+	for _, process := range f.store.World().Catalog.Sorted() {
+		err = errors.Join(err, f.sweepInstances(ctx, conn, process.Name, now))
+	}
+	return errors.Join(err, f.sweepLitter(ctx, conn, now), sweepTraces(ctx, conn, now))
 }
 
 // sweepLitter passes over what it cannot clear, and returns the last such failure.

@@ -52,6 +52,8 @@ var (
 	// system is the session of commands that no user sends.
 	system      world.Session
 	routingSeed = maphash.MakeSeed()
+	// lostRace lists the SQLSTATEs after which another attempt may succeed.
+	lostRace    = []string{codeLostUpdate, codeDeadlock, codeDuplicate, codeFileGone}
 	errStopping = fault.New(fault.Unavailable, "the node is stopping; send a mutation again with the same idempotency key")
 )
 
@@ -117,7 +119,7 @@ func (s *Store) settle(requests []*request) {
 			s.settle(requests[len(requests)/2:])
 			return
 		}
-		if !slices.Contains([]string{codeLostUpdate, codeDeadlock, codeDuplicate, codeFileGone}, code) {
+		if !slices.Contains(lostRace, code) {
 			break
 		}
 	}

@@ -52,7 +52,6 @@ p.yaml:17:17: data.cost + 1 gives number, but Boolean is needed`)
 
 func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
 	places := map[string]string{
-		"{ process: P, activities: { A: }, %s: x }":                                                          "retain",
 		"{ process: P, activities: { A: }, data: { f: { type: Int, %s: x } } }":                              "references",
 		"{ process: P, activities: { A: { events: [{ %s: x }] } } }":                                         "call raise",
 		"{ process: P, activities: { A: { events: [{ wait: { %s: x } }] } } }":                               "event",

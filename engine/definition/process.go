@@ -5,6 +5,7 @@ package definition
 import (
 	"regexp"
 
+	"github.com/routeslip/routeslip/engine/calendar"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
@@ -29,6 +30,8 @@ type Process struct {
 	Objects     Objects
 	Escalations []*Escalation
 	OnError     *Handler
+	// Retain is how long a finished instance is kept, or nil for ever. The newest version's governs all.
+	Retain *calendar.Duration
 	// Joins lists the activities that join branches.
 	Joins []*Activity
 	// SendsBack reports whether some activity allows sendBack.

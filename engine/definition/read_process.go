@@ -8,11 +8,12 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/routeslip/routeslip/engine/calendar"
 	"github.com/routeslip/routeslip/engine/rule"
 )
 
 var (
-	processKeys = keysOf("process", "process description folio data start access indexes activities checks smartobjects escalations onError", "retain")
+	processKeys = keysOf("process", "process description folio data start access indexes activities checks smartobjects escalations onError retain", "")
 	checkKeys   = keysOf("check", "rule message field", "")
 	objectKeys  = keysOf("smartobjects", "process clientEvents reporting", "")
 	accessKeys  = keysOf("access", "start view manage", "")
@@ -47,6 +48,12 @@ func (r *reader) process(doc *node) *Process {
 	}
 	objects := r.object(doc.get("smartobjects"), objectKeys)
 	p.Objects = Objects{r.flag(objects.get("process"), true), r.flag(objects.get("clientEvents"), true), r.flag(objects.get("reporting"), true)}
+	if retain := doc.get("retain"); r.isText(retain) {
+		length, err := calendar.ParseDuration(retain.Text)
+		if p.Retain = &length; err != nil {
+			r.Add(retain.pos, "retain %v", err)
+		}
+	}
 	reading := &processReader{reader: r, Process: p, written: map[*Field]bool{}, required: map[string]string{}}
 	reading.read(doc)
 	// A version keeps the code that it was deployed with.

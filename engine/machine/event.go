@@ -32,6 +32,7 @@ const (
 	InstanceSuspended Kind = "INSTANCE_SUSPENDED"
 	InstanceResumed   Kind = "INSTANCE_RESUMED"
 	InstanceRepaired  Kind = "INSTANCE_REPAIRED"
+	InstanceMigrated  Kind = "INSTANCE_MIGRATED"
 	TaskReassigned    Kind = "TASK_REASSIGNED"
 	TaskUpdated       Kind = "TASK_UPDATED"
 	Escalated         Kind = "ESCALATED"
@@ -42,7 +43,7 @@ const (
 var Kinds = []Kind{
 	InstanceStarted, InstanceCompleted, InstanceCancelled, InstanceFailed, ActivityStarted, ActivityCompleted,
 	TaskCreated, TaskOpened, TaskReleased, TaskCompleted, TaskWithdrawn, DataChanged,
-	InstanceSuspended, InstanceResumed, InstanceRepaired, TaskReassigned, TaskUpdated, Escalated, ErrorHandled,
+	InstanceSuspended, InstanceResumed, InstanceRepaired, InstanceMigrated, TaskReassigned, TaskUpdated, Escalated, ErrorHandled,
 }
 
 // Kinds that only keep worklists up to date. They are in no history.

@@ -28,7 +28,7 @@ func (c Start) apply(s *step) error {
 }
 
 func (s *step) start(originator string, data map[string]any, files fileSource, barred func(*definition.Field) string) error {
-	s.in.State, s.in.Originator, s.in.Folio = Active, originator, s.in.Process+" "+s.in.ID.String()
+	s.in.State, s.in.Originator, s.in.Folio = Active, originator, s.defaultFolio()
 	given, err := s.accept(data, s.version.Fields, files, barred)
 	if err != nil {
 		return err
@@ -54,6 +54,8 @@ func (s *step) start(originator string, data map[string]any, files fileSource, b
 	s.startClocks(nil, everyEscalation)
 	return nil
 }
+
+func (s *step) defaultFolio() string { return s.in.Process + " " + s.in.ID.String() }
 
 // Update is a manager's change to an instance's datafields.
 type Update struct {
@@ -114,6 +116,20 @@ func (s *step) cancel(d details) {
 		s.remove(b)
 	}
 	s.finish(Cancelled, InstanceCancelled, d)
+}
+
+// Erase makes an instance ready to be removed, which is for its caller to do.
+type Erase struct{}
+
+func (Erase) apply(s *step) error {
+	if err := s.manage("erase"); err != nil {
+		return err
+	}
+	s.requireAll() // for the answer, which cannot read them later
+	if !s.in.Finished() {
+		s.cancel(about("how", "erased"))
+	}
+	return nil
 }
 
 // Suspend takes an instance's tasks off the worklists and holds its timers or, with Resume, ends that.

@@ -30,9 +30,7 @@ func (s *step) modelTask(b *Branch, event *definition.ClientEvent) (t Task, err 
 	if s.ahead != nil {
 		return t, nil
 	}
-	for _, p := range event.Platforms {
-		t.Platforms = append(t.Platforms, directory.Fold(p.Label))
-	}
+	t.Platforms = platformsOf(event)
 	if event.Priority != nil {
 		priority, err := s.evaluate(b, event.Priority, definition.PriorityField)
 		if err != nil {
@@ -46,6 +44,13 @@ func (s *step) modelTask(b *Branch, event *definition.ClientEvent) (t Task, err 
 		}
 	}
 	return t, s.renderTask(&t, event)
+}
+
+func platformsOf(event *definition.ClientEvent) (labels []string) {
+	for _, p := range event.Platforms {
+		labels = append(labels, directory.Fold(p.Label))
+	}
+	return labels
 }
 
 // offer makes the task of a seat.

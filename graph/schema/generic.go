@@ -55,6 +55,7 @@ func (b *builder) generic() {
 	for _, f := range genericMutations {
 		b.root("Mutation", f)
 	}
+	b.versionMutations()
 	b.root("Subscription", field{name: "events", args: "after: String, kinds: [EventKind!], process: String", typ: "Event!", resolver: subscription(bus.Interest{})})
 	b.root("Subscription", field{name: "worklistChanges", args: "after: String", typ: "WorklistChange!", resolver: subscription(bus.Interest{Worklist: true})})
 }

@@ -4,7 +4,8 @@
 create table head (
   only_row   boolean primary key default true check (only_row),
   epoch      bigint not null,
-  generation bigint not null -- the last epoch at which a process changed
+  generation bigint not null, -- the last epoch at which a process changed
+  removed    bigint not null default 0 -- the newest event that was removed, so that the log's end never moves back
 );
 insert into head values (true, 1, 1);
 
@@ -21,7 +22,7 @@ create table process_version (
   process text collate "C" not null references process,
   version integer not null,
   source  text not null,
-  used    boolean not null default false, -- an instance was started on it
+  used    boolean not null default false, -- an instance is on it, or has it in former_version
   retired boolean not null default false,
   primary key (process, version),
   constraint used_versions_stay check (not (used and retired))
@@ -96,6 +97,15 @@ create table instance (
 create index instance_process on instance (process, instance_id);
 create index instance_originator on instance (originator, instance_id);
 
+-- A version that a migrated instance has left, but needs for its history and finished tasks.
+create table former_version (
+  instance_id bigint not null,
+  version     integer not null,
+  process     text collate "C" not null,
+  primary key (instance_id, version)
+);
+create index former_version_use on former_version (process, version);
+
 create table large_value (
   instance_id bigint not null,
   field       text collate "C" not null,
@@ -159,6 +169,8 @@ create table event (
   data        text not null -- JSON
 );
 create index event_history on event (instance_id, seq);
+-- What is left of a removed instance for a while: that a task has gone from a worklist.
+create index event_trace on event (at) where process = '' and instance_id <> 0;
 
 create table idempotency (
   account     text collate "C" not null,
@@ -168,6 +180,7 @@ create table idempotency (
   task_id     bigint not null,
   primary key (account, key)
 );
+create index idempotency_instance on idempotency (instance_id);
 
 -- An upload that has arrived whole.
 create table file (
