@@ -20,7 +20,7 @@ const (
 	// traceLife is how long a worklist's subscriber can still learn that a task of a removed instance has left it.
 	traceLife = 24 * time.Hour
 	// isTrace holds for what is left of an event that took a task off a worklist. It has an index.
-	isTrace = "process = '' and instance_id <> 0"
+	isTrace = "data = 'null'"
 )
 
 // finished is an instance that may be removed, unless it takes another step first.
@@ -88,7 +88,7 @@ func (r *removal) run(ctx context.Context, tx pgx.Tx, due []finished) (err error
 	}
 	batch.Queue(`delete from river_job where args @> any(array(select jsonb_build_object('instance', id) from unnest($1::bigint[]) id))`, r.ids)
 	// Subscribers may not have read yet that a task has gone, so that much stays.
-	batch.Queue(`update event set kind = $2, process = '', actor = '', data = '{}'
+	batch.Queue(`update event set kind = $2, actor = '', data = 'null'
 		where instance_id = any($1) and at > $3 and had is not null and (has @> had) is not true`, r.ids, machine.TaskRefreshed, r.now.Add(-traceLife))
 	if err := tx.SendBatch(ctx, batch).Close(); err != nil {
 		return err
@@ -125,7 +125,7 @@ func (r *removal) takeEvents(ctx context.Context, tx pgx.Tx) error {
 	for {
 		err := tx.QueryRow(ctx, `with gone as (
 				delete from event where seq = any(array(
-					select seq from event where instance_id = any($1) and (instance_id, seq) > ($2, $3) and process <> '' order by instance_id, seq limit $4))
+					select seq from event where instance_id = any($1) and (instance_id, seq) > ($2, $3) and not `+isTrace+` order by instance_id, seq limit $4))
 				returning instance_id, seq)
 			select instance_id, seq, max(seq) over () from gone order by 1 desc, 2 desc limit 1`, r.ids, instance, seq, eventBatch).Scan(&instance, &seq, &highest)
 		if errors.Is(err, pgx.ErrNoRows) {

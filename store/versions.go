@@ -17,7 +17,11 @@ func (s *Store) releaseVersions(ctx context.Context, versions map[versionKey]boo
 }
 
 func (s *Store) releaseVersion(ctx context.Context, key versionKey) error {
-	unused := "not exists (select from " + string(s.current.Load().layouts[key.Process].index) + ` where version = $2)
+	l := s.current.Load().layouts[key.Process]
+	if l == nil { // it has been pruned
+		return nil
+	}
+	unused := "not exists (select from " + string(l.index) + ` where version = $2)
 		and not exists (select from former_version where process = $1 and version = $2)`
 	var empty bool
 	if err := s.planned.QueryRow(ctx, "select "+unused, key.Process, key.Version).Scan(&empty); err != nil || !empty {

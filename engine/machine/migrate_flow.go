@@ -167,7 +167,7 @@ func (m migration) carryClocks(branch int, from, to []*definition.Escalation) (f
 		t.Index, kept = moved[t.Index]
 		return kept
 	}
-	var timers []Timer
+	timers := flow.Timers[:0]
 	for _, t := range flow.Timers {
 		if t.Task != 0 || t.Branch != branch || carry(&t) {
 			timers = append(timers, t)

@@ -170,7 +170,7 @@ create table event (
 );
 create index event_history on event (instance_id, seq);
 -- What is left of a removed instance for a while: that a task has gone from a worklist.
-create index event_trace on event (at) where process = '' and instance_id <> 0;
+create index event_trace on event (at) where data = 'null';
 
 create table idempotency (
   account     text collate "C" not null,
