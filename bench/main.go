@@ -16,7 +16,7 @@ var (
 	timerCount = flag.Int("timers", 100_000, "timers that are due at once")
 	rounds     = flag.Int("rounds", 3, "rounds, in each of which every system runs once")
 	length     = flag.Duration("length", 5*time.Second, "length of one run")
-	only       = flag.String("only", "reads,writes,routing", "the parts to run")
+	only       = flag.String("only", "reads,large,writes,routing,gateway", "the parts to run")
 	keep       = flag.String("keep", "", "a folder that keeps the loaded data for the next run")
 )
 
@@ -35,7 +35,7 @@ func run(ctx context.Context) error {
 	}
 	defer lab.close()
 	results := &figures{rates: map[string][]float64{}}
-	parts := map[string]func(context.Context, *figures) error{"reads": lab.reads, "writes": lab.writes, "routing": lab.routing}
+	parts := map[string]func(context.Context, *figures) error{"reads": lab.reads, "writes": lab.writes, "routing": lab.routing, "large": lab.large, "gateway": lab.gateway}
 	for name := range strings.SplitSeq(*only, ",") {
 		if parts[name] == nil {
 			return fmt.Errorf("there is no part %q", name)

@@ -149,17 +149,33 @@ func (r reader) run(workload string, length time.Duration) (float64, error) {
 	return float64(answered.Load()) / time.Since(began).Seconds(), err
 }
 
-func (l *lab) readers(ctx context.Context) (_ []reader, err error) {
-	loaded := l.exec(ctx, "peers", fmt.Sprintf("select 1 / (count(*) = %d)::int from order_task", *tasks)) == nil
-	if !loaded {
+// loaded starts a node on the orders, which it loads first unless they were kept.
+func (l *lab) loaded(ctx context.Context) (*node, []started, error) {
+	kept := l.exec(ctx, "peers", fmt.Sprintf("select 1 / (count(*) = %d)::int from order_task", *tasks)) == nil
+	if !kept {
 		if err := l.emptyDatabase(ctx, "reads"); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	n, err := l.routeslip("reads", "project")
-	if err == nil && !loaded {
+	if err == nil && !kept {
 		err = l.load(ctx, n)
 	}
+	if err != nil {
+		return nil, nil, err
+	}
+	db, err := pgx.Connect(ctx, l.url("peers"))
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = db.Close(ctx) }()
+	rows, _ := db.Query(ctx, "select routeslip_id, originator from loaded order by id")
+	orders, err := pgx.CollectRows(rows, pgx.RowToStructByPos[started])
+	return n, orders, err
+}
+
+func (l *lab) readers(ctx context.Context) ([]reader, error) {
+	n, orders, err := l.loaded(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -168,11 +184,6 @@ func (l *lab) readers(ctx context.Context) (_ []reader, err error) {
 		return nil, err
 	}
 	defer func() { _ = db.Close(ctx) }()
-	rows, _ := db.Query(ctx, "select routeslip_id, originator from loaded order by id")
-	orders, err := pgx.CollectRows(rows, pgx.RowToStructByPos[started])
-	if err != nil {
-		return nil, err
-	}
 	runtime.GC()
 	postgraphile, err := l.serve(peerEnvironment, "node", "peers/postgraphile/server.js", l.url("peers"), "PORT")
 	if err != nil {
@@ -197,8 +208,12 @@ func (l *lab) reads(ctx context.Context, results *figures) error {
 	if err != nil {
 		return err
 	}
+	return compete(readers, readWorkloads, results)
+}
+
+func compete(readers []reader, workloads []string, results *figures) error {
 	for round := range *rounds + 1 { // the first warms caches and compilers
-		for _, workload := range readWorkloads {
+		for _, workload := range workloads {
 			for _, r := range readers {
 				rate, err := r.run(workload, *length)
 				if err != nil {

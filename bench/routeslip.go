@@ -23,8 +23,14 @@ func managerOf(user int) int { return user % 100 }
 
 // node is a running Routeslip with a key for each user. None of them is an administrator.
 type node struct {
-	address string
-	tokens  []string
+	address, admin string
+	pid            int
+	tokens         []string
+}
+
+func (n *node) deploy(paths ...string) error {
+	_, err := command(append([]string{"deploy", "--project", "bench", "--url", "http://" + n.address, "--token", n.admin}, paths...)...)
+	return err
 }
 
 func command(args ...string) (string, error) {
@@ -37,8 +43,7 @@ func command(args ...string) (string, error) {
 // routeslip starts a node, and deploys the paths with the users.
 func (l *lab) routeslip(database string, paths ...string) (_ *node, err error) {
 	n := &node{}
-	admin, err := command("token", "root", "--admin", "--database-url", l.url(database))
-	if err != nil {
+	if n.admin, err = command("token", "root", "--admin", "--database-url", l.url(database)); err != nil {
 		return nil, err
 	}
 	if n.address, err = l.serve(nil, "out/bin/routeslip", "serve", "--database-url", l.url(database), "--listen", "127.0.0.1:PORT"); err != nil {
@@ -52,7 +57,8 @@ func (l *lab) routeslip(database string, paths ...string) (_ *node, err error) {
 	if err := os.WriteFile(file, []byte(directory), 0o600); err != nil {
 		return nil, err
 	}
-	if _, err := command(append([]string{"deploy", "--project", "bench", "--url", "http://" + n.address, "--token", admin, file}, paths...)...); err != nil {
+	n.pid = l.servers[len(l.servers)-1].Process.Pid
+	if err := n.deploy(append(paths, file)...); err != nil {
 		return nil, err
 	}
 	c, err := dial(n.address)
@@ -62,7 +68,7 @@ func (l *lab) routeslip(database string, paths ...string) (_ *node, err error) {
 	defer func() { _ = c.Close() }()
 	c.path = "/admin/graphql"
 	for user := range userCount {
-		body, err := c.post(admin, document(`mutation($u: ID!) { keyCreate(user: $u) { token } }`), `{"u":"u%d"}`, user)
+		body, err := c.post(n.admin, document(`mutation($u: ID!) { keyCreate(user: $u) { token } }`), `{"u":"u%d"}`, user)
 		if err != nil {
 			return nil, err
 		}

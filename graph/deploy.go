@@ -12,12 +12,7 @@ import (
 
 // Check reads files as a first deployment would, with no database, and returns
 // their schema. Its error is definition.Faults.
-func Check(files []definition.File) (*definition.Project, *schema.Schema, error) {
-	return CheckWith(files, definition.Lock{}.Describe)
-}
-
-// CheckWith is Check for files that may name tables.
-func CheckWith(files []definition.File, describe definition.Describer) (*definition.Project, *schema.Schema, error) {
+func Check(files []definition.File, describe definition.Describer) (*definition.Project, *schema.Schema, error) {
 	project, err := definition.ReadWith(files, nil, describe)
 	if err != nil {
 		return nil, nil, err

@@ -141,7 +141,7 @@ func TestAnInterruptedDeploymentCanBeRunAgain(t *testing.T) {
 
 func TestClashingNamesAreRefusedWithBothSources(t *testing.T) {
 	check := func(documents ...string) error {
-		_, _, err := graph.Check([]definition.File{{Name: "a.yaml", Content: []byte(strings.Join(documents, "\n---\n"))}})
+		_, _, err := graph.Check([]definition.File{{Name: "a.yaml", Content: []byte(strings.Join(documents, "\n---\n"))}}, nil)
 		return err
 	}
 	named := func(name string) string { return "{ process: " + name + ", activities: { A: } }" }

@@ -118,6 +118,7 @@ func TestAnActivityBeginsAnewOnlyIfItIsMapped(t *testing.T) {
 
 	// What the old version hid stays hidden, whatever is deployed next.
 	require.NoError(t, node.TryDeploy(office, next+secondStep))
+	require.Equal(t, []string{"Inspect", "Assess"}, list(root.Get(`{ tasks { nodes { _clientEvent } } }`).Get("nodes.#._clientEvent")))
 	require.NotContains(t, look(alice, id, "Instance", "_history { nodes { data } }").Raw, "hush")
 	require.Contains(t, look(bob, id, "Instance", "_history { nodes { data } }").Raw, "hush")
 	root.Get(on("instanceErase", id, ""))

@@ -111,3 +111,9 @@ func TestFiltersOnListsAndObjectsAgreeWithAModel(t *testing.T) {
 	ann.Refused("BAD_USER_INPUT", `{ basketList(where: {lines: {some: null}}) { totalCount } }`)
 	ann.Refused("LIMIT_EXCEEDED", `{ basketList(where: {_or: [`+strings.Repeat("{tags: {some: {eq: A}}} ", 33)+`]}) { totalCount } }`)
 }
+
+func TestAFieldIsNeverReadFromAnotherProcess(t *testing.T) {
+	ann := graphtest.Start(t, basket, `{ process: Other, data: { n: String, tags: Int }, activities: { A: {} } }`).As("ann")
+	ann.Get(`mutation { otherStart(input: {n: "text", tags: 1}) { id } basketStart(input: {n: 2, tags: [A]}) { id } }`)
+	equalJSON(t, `[{"count": 1}]`, ann.Get(`{ basketReport(where: {n: {gt: 1}, tags: {some: {eq: A}}}) { count } }`))
+}

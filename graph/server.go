@@ -1,5 +1,5 @@
 // Package graph serves a node's HTTP endpoints: /graphql, whose schema follows
-// the deployed processes, /admin/graphql, /files, and the probes.
+// the deployed processes, /admin/graphql, /files, /export, and the probes.
 package graph
 
 import (
@@ -28,6 +28,7 @@ type Server struct {
 	stopBus     context.CancelFunc
 	stopWork    func()
 	caught      *outbound.Catcher // or nil
+	exports     atomic.Int32      // that are running
 	following   sync.WaitGroup
 }
 
@@ -81,6 +82,7 @@ func (s *Server) Handler() http.Handler {
 	mux := http.NewServeMux()
 	api := &transport.Handler{Executor: executor{s}, SignIn: db.SignIn, Streams: s.streams}
 	mux.Handle("/graphql", api)
+	mux.Handle("/export", api.Plain(s.export))
 	mux.Handle("POST /files", api.Plain(s.upload))
 	mux.Handle("GET "+schema.FilePath+"{id}", api.Plain(s.download))
 	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught), SignIn: db.SignIn, Streams: s.streams})

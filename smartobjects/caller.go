@@ -29,7 +29,8 @@ type Caller struct {
 	session world.Session
 	view    *store.View
 	// batches holds the loads that wait to be sent together.
-	batches map[batchKey]any
+	batches   map[batchKey]any
+	exporting exporting
 }
 
 // As returns a Caller with the rights that the session has now.

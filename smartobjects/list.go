@@ -34,6 +34,9 @@ const (
 
 // List returns a page.
 func (c *Caller) List(ctx context.Context, l Listing) (_ *store.Page, err error) {
+	if part, streaming := c.streamed(&l.List).(*store.Page); streaming {
+		return part, nil
+	}
 	process, err := c.Process(ctx, l.Process)
 	if err != nil {
 		return nil, err

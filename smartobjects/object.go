@@ -11,11 +11,8 @@ import (
 	"github.com/routeslip/routeslip/engine/value"
 )
 
-// ID is the kind of an object's id.
-const ID = query.ID
-
 var instanceMembers = []query.Member{
-	{Name: "id", Source: query.InstanceID, Kind: ID},
+	{Name: "id", Source: query.InstanceID, Kind: query.ID},
 	{Name: "_process", Source: query.Process, Kind: value.String},
 	{Name: "_version", Source: query.Version, Kind: value.Int, Groups: true},
 	{Name: "_folio", Source: query.Folio, Kind: value.String},
@@ -27,7 +24,7 @@ var instanceMembers = []query.Member{
 }
 
 var taskMembers = []query.Member{
-	{Name: "id", Source: query.TaskID, Kind: ID},
+	{Name: "id", Source: query.TaskID, Kind: query.ID},
 	{Name: "_process", Source: query.Process, Kind: value.String},
 	{Name: "_activity", Source: query.Activity, Kind: value.String},
 	{Name: "_clientEvent", Source: query.ClientEvent, Kind: value.String},

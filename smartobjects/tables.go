@@ -29,6 +29,11 @@ type RowListing struct {
 }
 
 func (c *Caller) rows(ctx context.Context, l RowListing) (_ []store.RowPage, err error) {
+	if l.On == nil {
+		if part, streaming := c.streamed(&l.List).(*store.RowPage); streaming {
+			return []store.RowPage{*part}, nil
+		}
+	}
 	if l.Object, err = c.table(l.Object); err != nil {
 		return nil, err
 	}

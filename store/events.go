@@ -198,7 +198,7 @@ func (v *View) Events(ctx context.Context, list EventList) (*EventPage, error) {
 		return nil, err
 	}
 	for _, e := range pages[0].Entries {
-		if e.Instance != 0 && err == nil {
+		if e.Instance != 0 && e.Kind.Public() && err == nil {
 			err = v.Require(ctx, e.Process)
 		}
 	}

@@ -40,6 +40,10 @@ type group struct {
 	jobs    []job
 	dirty   bool
 	bytes   int
+	// shared reports that it has several commands, and begun that a call has opened its transaction.
+	shared, begun bool
+	// dryRun is set if it will not be written, so that no call may be made.
+	dryRun bool
 }
 
 type idempotencyKey struct{ user, key string }
@@ -66,6 +70,12 @@ func (s *Store) commit(ctx context.Context, requests []*request) (err error) {
 		}
 	}()
 	g := s.newGroup(ctx, conn.Conn())
+	g.shared = len(requests) > 1
+	defer func() {
+		if g.begun && err != nil {
+			_, _ = conn.Exec(ctx, "rollback") // the pool drops a connection on which this fails
+		}
+	}()
 	if err := g.prepare(requests); err != nil {
 		return err
 	}
@@ -161,6 +171,9 @@ func (g *group) run(r *request) (_ *Record, err error) {
 
 func (g *group) instanceFor(r *request) (*machine.Instance, error) {
 	if _, starts := r.Command.(machine.Start); starts {
+		if g.Catalog[r.Process] == nil {
+			return nil, fault.New(fault.NotFound, "the process %s has just been removed", r.Process)
+		}
 		return machine.New(g.Catalog[r.Process], g.store.newID()), nil
 	}
 	e := g.entries[r.Ref.Instance]

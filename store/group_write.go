@@ -151,6 +151,9 @@ func (g *group) send(ctx context.Context, t *transaction) (err error) {
 			queue(rows.SQL, rows.Params(), pgtype.BinaryFormatCode)
 		}
 	}
+	if g.begun {
+		queue("commit", nil, pgtype.TextFormatCode)
+	}
 	if err != nil {
 		return err
 	}

@@ -94,6 +94,7 @@ func (s *Store) migrateAll(ctx context.Context, session world.Session, ids []ide
 // migrateTogether is commit for requests that stand or fall together. It adds the versions that they leave to left.
 func (s *Store) migrateTogether(ctx context.Context, tx pgx.Tx, requests []*request, dryRun bool, left map[versionKey]bool) (err error) {
 	g := s.newGroup(ctx, tx.Conn())
+	g.dryRun = dryRun
 	if err := g.prepare(requests); err != nil {
 		return err
 	}

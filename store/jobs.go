@@ -25,6 +25,7 @@ const (
 	alarmKind   = "alarm"
 	mailKind    = "mail"
 	requestKind = "request"
+	callKind    = "call"
 	refreshKind = "refresh"
 	sweepKind   = "sweep"
 
@@ -92,10 +93,11 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	river.AddWorker(workers, river.WorkFunc(e.alarm))
 	river.AddWorker(workers, river.WorkFunc(e.mail))
 	river.AddWorker(workers, river.WorkFunc(e.request))
+	river.AddWorker(workers, river.WorkFunc(e.call))
 	river.AddWorker(workers, river.WorkFunc(e.refresh))
 	river.AddWorker(workers, &sweeper{files: files})
 	queues := map[string]river.QueueConfig{
-		alarmKind: {MaxWorkers: 2000}, requestKind: {MaxWorkers: 200},
+		alarmKind: {MaxWorkers: 2000}, requestKind: {MaxWorkers: 200}, callKind: {MaxWorkers: 16},
 		refreshKind: {MaxWorkers: 2, FetchPollInterval: 2 * jobPoll}, sweepKind: {MaxWorkers: 1, FetchPollInterval: sweepInterval},
 	}
 	if outside.Mailer != nil { // otherwise mail waits for a node that can send it

@@ -165,19 +165,23 @@ func (w *rowWriter) picked() sqlb.SQL {
 	return w.scope.matches(w.object.Key, values)
 }
 
-// one runs a statement with every column between its two parts. It must give
-// one row, to which the caller has the right.
-func (w *rowWriter) one(ctx context.Context, head, tail sqlb.SQL) (row *Row, _ error) {
+func (w *rowWriter) columns() []query.Property {
 	all := make([]query.Property, len(w.object.Columns))
 	for i, c := range w.object.Columns {
 		all[i] = query.Property(c.Name)
 	}
-	cells, count, allowed := newRowSelection(w.scope, all), 0, false
+	return all
+}
+
+// one runs a statement with every column between its two parts. It must give
+// one row, to which the caller has the right.
+func (w *rowWriter) one(ctx context.Context, head, tail sqlb.SQL) (row *Row, _ error) {
+	cells, count, allowed := newRowSelection(w.scope, w.columns()), 0, false
 	sql := head + sqlb.Join(cells.list, ", ") + ", (" + w.scope.allows(w.Method) + ") is true" + tail
 	rows, _ := w.db.Query(ctx, string(sql), w.scope.args...)
 	err := scanRows(rows, func(fields []pgconn.FieldDescription, values [][]byte) {
 		if count++; count == 1 {
-			row, allowed = cells.scan(fields, values), values[len(all)][0] != 0
+			row, allowed = cells.scan(fields, values), values[len(cells.list)][0] != 0
 		}
 	})
 	switch {

@@ -90,7 +90,7 @@ func (r *Record) resolve(version int, clientEvent []byte) bool {
 		return false
 	}
 	if r.Version = r.Process.Version(version); r.Version != nil && r.Task != 0 {
-		r.ClientEvent = r.Version.ClientEvent(string(clientEvent))
+		r.ClientEvent = r.Process.ClientEventOn(r.Version, string(clientEvent))
 	}
 	return r.Version != nil
 }

@@ -159,7 +159,13 @@ func (s *source) json(f *value.Field) sqlb.SQL {
 	if p.Fallback != nil {
 		x = "(case when i.version < " + sqlb.Int(p.Since) + " then " + sqlb.Literal(string(p.Append(nil, p.Fallback))) + "::jsonb else " + x + " end)"
 	}
-	return x
+	return s.ownProcess(x)
+}
+
+// ownProcess keeps an expression from being tried on the instances of other
+// processes, whose field of the same name may be of another type.
+func (s *source) ownProcess(x sqlb.SQL) sqlb.SQL {
+	return "(case when i.process = " + sqlb.Literal(s.layout.Name) + " then " + x + " end)"
 }
 
 // indexed returns the base table's copy of a datafield, or "".
@@ -182,7 +188,7 @@ func (s *source) value(p query.Property) expression {
 	x := expression{sql: s.indexed(field.Name), kind: field.Kind, nullable: !field.Always}
 	if x.indexed = x.sql != ""; !x.indexed {
 		s.column("i", "data")
-		x.sql = fieldValue(field)
+		x.sql = s.ownProcess(fieldValue(field))
 	}
 	return x
 }

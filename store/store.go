@@ -23,10 +23,12 @@ import (
 // StatementTimeout bounds each statement of a request.
 const StatementTimeout = 30 * time.Second
 
+// ownSearchPath keeps the usual schemas, for the operators of joined tables. It lacks its last argument: whether it is local.
+const ownSearchPath = "select set_config('search_path', concat_ws(', ', 'routeslip', nullif(current_setting('search_path'), '')), "
+
 // sessionSettings hold on every connection, whatever the server's defaults.
 // The idle timeout keeps a frozen node from holding the log's lock.
-const sessionSettings = `
-	select set_config('search_path', concat_ws(', ', 'routeslip', nullif(current_setting('search_path'), '')), false);
+const sessionSettings = ownSearchPath + `false);
 	set jit = off; set timezone = 'UTC';
 	set default_transaction_isolation = 'read committed';
 	set idle_in_transaction_session_timeout = '15s';

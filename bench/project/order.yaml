@@ -8,6 +8,7 @@ data:
   customer: { type: String, required: true, indexed: true }
   due: { type: Date, required: true, indexed: true }
   assignee: { type: String, required: true }
+access: { manage: [auditor] }
 indexes: [[region, amount]]
 activities:
   Approval:

@@ -79,7 +79,7 @@ func (a checkArguments) check(ctx context.Context) (files []definition.File, _ *
 		return nil, nil, nil, err
 	}
 	defer disconnect()
-	project, built, err := graph.CheckWith(files, func(connection, table string) (*definition.Table, error) {
+	project, built, err := graph.Check(files, func(connection, table string) (*definition.Table, error) {
 		t, err := live(connection, table)
 		if errors.Is(err, store.ErrNoConnection) {
 			return lock.Describe(connection, table)

@@ -119,6 +119,15 @@ type HTTPEvent struct {
 	Retry int
 }
 
+// CallEvent runs a method of a SmartObject.
+type CallEvent struct {
+	EventBase
+	Object string
+	Method Method
+	With   Formula // gives an object
+	Into   []Assignment
+}
+
 // SubprocessEvent starts another process.
 type SubprocessEvent struct {
 	EventBase
@@ -139,4 +148,17 @@ type AsyncEvent struct {
 	EventBase
 	Do       *Sequence // or nil
 	By, Edit []string
+}
+
+// IntoOf returns where an event puts its result.
+func IntoOf(event Event) []Assignment {
+	switch e := event.(type) {
+	case *HTTPEvent:
+		return e.Into
+	case *CallEvent:
+		return e.Into
+	case *SubprocessEvent:
+		return e.Into
+	}
+	return nil
 }

@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	eventKinds = keysOf("event", "client set script email http subprocess wait async", "call raise")
+	eventKinds = keysOf("event", "client set script email http call subprocess wait async", "raise")
 	// besides are the keys that may stand beside each kind of server event.
 	besides = map[string]string{"script": "edit", "http": "retry", "async": "do by edit", "wait": "calendar"}
 
@@ -115,6 +115,8 @@ func (r *processReader) serverEvent(at place, kind string, n *node) Event {
 		e := r.httpEvent(at, r.object(spec, httpKeys))
 		e.Retry = r.count(n.get("retry"), 0, maxRetry, e.Retry)
 		return e
+	case "call":
+		return r.callEvent(at, r.object(spec, callKeys))
 	case "subprocess":
 		return r.subprocessEvent(at, r.object(spec, subprocessKeys))
 	case "wait":
@@ -215,17 +217,11 @@ func (r *processReader) into(at place, n *node) (assignments []Assignment) {
 
 func (r *processReader) subprocessEvent(at place, n *node) *SubprocessEvent {
 	e := &SubprocessEvent{
-		Process: r.name(r.needs(n, "a subprocess", "process"), "a process"), With: constant{map[string]any{}},
+		Process: r.name(r.needs(n, "a subprocess", "process"), "a process"), With: r.with(at, n.get("with")),
 		Into: r.into(at, n.get("into")), Wait: r.flag(n.get("wait"), true),
 	}
 	if e.Title = e.Process; len(e.Into) > 0 && !e.Wait {
 		r.Add(n.get("into").pos, "into needs a subprocess that is waited for")
-	}
-	with := n.get("with")
-	if with != nil && with.kind != mapNode {
-		r.Add(with.pos, "with gives fields of %s their values", e.Process)
-	} else if with != nil {
-		e.With = r.part(at.scope.env(), with, anyJSON.Type)
 	}
 	r.calls, r.subprocesses = append(r.calls, call{e.Process, n, at.scope}), append(r.subprocesses, e)
 	return e

@@ -112,7 +112,7 @@ func (r *reader) enumValues(n *node) (values []string) {
 		word := r.text(item)
 		switch {
 		case item.kind != scalarNode:
-		case !enumValue.MatchString(word) || word[0] <= '9' || word == "true" || word == "false" || word == "null":
+		case !isEnumValue(word):
 			r.Add(item.pos, "%q cannot be an Enum value: use letters, digits and _, not beginning with a digit, and not true, false or null", word)
 		case seen[word]:
 			r.Add(item.pos, "%s is listed twice", word)
@@ -184,4 +184,8 @@ func (r *reader) pattern(f *Field, n *node) *regexp.Regexp {
 		r.Add(n.pos, "%v", err)
 	}
 	return pattern
+}
+
+func isEnumValue(word string) bool {
+	return enumValue.MatchString(word) && word[0] > '9' && word != "true" && word != "false" && word != "null"
 }

@@ -3,7 +3,6 @@ package definition
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -240,20 +239,4 @@ func LoadSmartObjects(stored SmartObjects) (SmartObjects, error) {
 		return nil, fmt.Errorf("a stored definition cannot be read: %s", err.Error())
 	}
 	return objects, nil
-}
-
-func isEnumValue(word string) bool {
-	return enumValue.MatchString(word) && word[0] > '9' && word != "true" && word != "false" && word != "null"
-}
-
-// settingsName is untyped for a stored definition, which was checked when it was deployed.
-func settingsName(shared *Shared) *value.Field {
-	if shared == nil {
-		return scalar("settings", value.JSON)
-	}
-	settings := objectOf("settings")
-	for _, name := range slices.Sorted(maps.Keys(shared.Settings)) {
-		settings.Fields = append(settings.Fields, &value.Field{Name: name, Type: shared.Settings[name].Type()})
-	}
-	return settings
 }

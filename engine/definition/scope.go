@@ -38,18 +38,12 @@ func person(name string) *value.Field {
 }
 
 func processScope(p *Process, shared *Shared) scope {
-	activities, settings := objectOf("activities"), scalar("settings", value.JSON)
+	activities := objectOf("activities")
 	for _, a := range p.Activities {
 		activities.Fields = append(activities.Fields, objectOf(a.Name, listOf(scalar("actors", value.User))))
 	}
-	if shared != nil {
-		settings = objectOf("settings")
-		for _, name := range slices.Sorted(maps.Keys(shared.Settings)) {
-			settings.Fields = append(settings.Fields, &value.Field{Name: name, Type: shared.Settings[name].Type()})
-		}
-	}
 	return scope{
-		{Name: "data", Type: p.Fields.Type()}, person("originator"), person("actor"), activities, settings,
+		{Name: "data", Type: p.Fields.Type()}, person("originator"), person("actor"), activities, settingsName(shared),
 		objectOf("instance", scalar("id", value.String), scalar("folio", value.String)),
 	}
 }
@@ -89,4 +83,16 @@ type place struct {
 
 func (p place) in(part string, names ...*value.Field) place {
 	return place{p.scope.with(names...), p.activity, p.path + "/" + part}
+}
+
+// settingsName is untyped for a stored definition, which was checked when it was deployed.
+func settingsName(shared *Shared) *value.Field {
+	if shared == nil {
+		return scalar("settings", value.JSON)
+	}
+	settings := objectOf("settings")
+	for _, name := range slices.Sorted(maps.Keys(shared.Settings)) {
+		settings.Fields = append(settings.Fields, &value.Field{Name: name, Type: shared.Settings[name].Type()})
+	}
+	return settings
 }

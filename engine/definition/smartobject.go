@@ -75,6 +75,18 @@ func (o *SmartObject) Differs(before *SmartObject) bool {
 // Has reports whether a method is switched on.
 func (o *SmartObject) Has(m Method) bool { return slices.Contains(o.Methods, m) }
 
+// IsKey reports whether a column is part of the key.
+func (o *SmartObject) IsKey(c *Column) bool { return slices.Contains(o.Key, c) }
+
+// Type returns the columns as one Object.
+func (o *SmartObject) Type() value.Type {
+	t := value.Type{Kind: value.Object}
+	for _, c := range o.Columns {
+		t.Fields = append(t.Fields, &c.Field.Field)
+	}
+	return t
+}
+
 // Column returns the column with the property's name, or nil.
 func (o *SmartObject) Column(name string) *Column {
 	return find(o.Columns, func(c *Column) bool { return c.Name == name })
@@ -184,4 +196,9 @@ func (t nestedType) Members() iter.Seq[query.Member] {
 			}
 		}
 	}
+}
+
+// FieldsType returns fields that reference nothing as a query.Type.
+func FieldsType(fields []*value.Field) query.Type {
+	return nestedType{Field: &value.Field{Type: value.Type{Fields: fields}}}
 }

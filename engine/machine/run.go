@@ -24,6 +24,8 @@ type Instances interface {
 	Supply(in *Instance, need *Need) (*Instance, error)
 	// Files returns those of the files that the caller may download.
 	Files(caller *directory.User, ids []string) (Files, error)
+	// Call carries one out, and returns its answer, or nil if that will come later.
+	Call(Call) (*Finish, error)
 	Put(*Result)
 }
 
@@ -31,13 +33,19 @@ type Instances interface {
 // their parents. If the command is refused, nothing is Put.
 func Run(env Env, instances Instances, in *Instance, command Command) error {
 	queue, err := stepOnce(&env, instances, in, command)
-	for started := 0; err == nil && len(queue) > 0; queue = queue[1:] {
-		m, more := queue[0], []message(nil)
-		if start, starts := m.command.(startChild); starts {
+	for started, called := 0, 0; err == nil && len(queue) > 0; queue = queue[1:] {
+		var more []message
+		switch command := queue[0].command.(type) {
+		case startChild:
 			started++
-			more, err = runChild(&env, instances, m.to, start, started)
-		} else if in, err = instances.Get(m.to); in != nil {
-			more, err = stepOnce(&env, instances, in, m.command)
+			more, err = runChild(&env, instances, queue[0].to, command, started)
+		case Call:
+			called++
+			more, err = runCall(instances, command, called)
+		default:
+			if in, err = instances.Get(queue[0].to); in != nil {
+				more, err = stepOnce(&env, instances, in, command)
+			}
 		}
 		queue = append(queue, more...)
 	}

@@ -75,7 +75,7 @@ func (s *step) scope(b *Branch) rule.Scope {
 		case "activities":
 			return s.activities()
 		case "settings":
-			return s.settings()
+			return s.Shared.SettingValues()
 		case "secrets":
 			return s.secrets()
 		case rule.Now:
@@ -124,21 +124,7 @@ func (s *step) tally(b *Branch, counts map[string]int64, total int64) map[string
 	return tally
 }
 
-func (s *step) settings() map[string]any {
-	settings := make(map[string]any, len(s.Shared.Settings))
-	for name, setting := range s.Shared.Settings {
-		settings[name] = setting.Value
-	}
-	return settings
-}
-
-func (s *step) person(id string) map[string]any {
-	u := s.Directory.Describe(id)
-	return map[string]any{
-		"id": u.ID, "name": u.DisplayName(), "email": orNull(u.Email), "title": orNull(u.Title),
-		"manager": orNull(u.Manager), "groups": list(u.Groups),
-	}
-}
+func (s *step) person(id string) map[string]any { return s.Directory.Describe(id).Facts() }
 
 func (s *step) activities() map[string]any {
 	all := make(map[string]any, len(s.version.Activities))

@@ -47,6 +47,9 @@ func (s *step) serverEvent(b *Branch, event definition.Event) (err error) {
 	case *definition.HTTPEvent:
 		wait.ID = cmp.Or(b.Sent, s.NewID())
 		s.Effects = append(s.Effects, Effect{Request: wait.ID, Attempts: e.Retry + 1})
+	case *definition.CallEvent:
+		wait.ID = s.NewID()
+		err = s.call(b, e, wait.ID)
 	case *definition.SubprocessEvent:
 		wait.ID, wait.Child = s.NewID(), true
 		err = s.subprocess(b, e, wait)

@@ -111,7 +111,6 @@ func (s *step) upcoming() (entries []SlipEntry) {
 
 // passOver reports whether a look ahead must skip an event, and marks what that would write.
 func (s *step) passOver(event definition.Event) bool {
-	var into []definition.Assignment
 	switch e := event.(type) {
 	case *definition.SetEvent:
 		return false
@@ -119,12 +118,8 @@ func (s *step) passOver(event definition.Event) bool {
 		s.leaveUndecided(e.Edit, true)
 	case *definition.AsyncEvent:
 		s.leaveUndecided(e.Edit, true)
-	case *definition.HTTPEvent:
-		into = e.Into
-	case *definition.SubprocessEvent:
-		into = e.Into
 	}
-	for _, a := range into {
+	for _, a := range definition.IntoOf(event) {
 		s.leaveUndecided([]string{a.Field.Name}, true)
 	}
 	return true

@@ -21,14 +21,14 @@ func (s *step) waiting(id ident.ID) *Branch {
 	return nil
 }
 
-// Finish brings the end of an http event or a subprocess. It does nothing if
+// Finish brings the end of an http event, a call or a subprocess. It does nothing if
 // the instance no longer waits for that.
 type Finish struct {
 	Wait ident.ID
-	// Error is why it failed. Otherwise Response is that of a request, and Result the data of a subprocess.
+	// Error is why it failed. Otherwise Response is that of a request, and Result that of a call or the data of a subprocess.
 	Error    string
 	Response *outbound.Response
-	Result   map[string]any
+	Result   any
 	// Refused reports that the receiver has certainly not carried the request out.
 	Refused bool
 
@@ -46,15 +46,13 @@ func (c Finish) apply(s *step) error {
 	}
 	s.received = c.files
 	var err error
-	switch e := s.current(b); {
+	switch {
 	case c.fatal:
 		err = fatal{errors.New(c.Error)}
 	case c.Error != "":
 		err = errors.New(c.Error)
-	case c.Response != nil:
-		err = c.store(s, b, e.(*definition.HTTPEvent).Into)
 	default:
-		err = c.store(s, b, e.(*definition.SubprocessEvent).Into)
+		err = c.store(s, b, definition.IntoOf(s.current(b)))
 	}
 	if err != nil {
 		s.raise(b, err)
@@ -65,7 +63,7 @@ func (c Finish) apply(s *step) error {
 }
 
 func (c Finish) store(s *step, b *Branch, into []definition.Assignment) (err error) {
-	result, response := any(c.Result), map[string]any{}
+	result, response := c.Result, map[string]any{}
 	if c.Response != nil && into != nil {
 		text := s.redact(string(c.Response.Body)) // a receiver may echo what it was sent
 		var decoded any

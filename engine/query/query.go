@@ -70,6 +70,8 @@ const (
 // Window picks a page from a sorted list.
 type Window struct {
 	Size int
+	// Open reports that the caller named no size.
+	Open bool
 	// Backward takes the last Size items and not the first.
 	Backward bool
 	// After and Before are cursors that bound the list, if not empty.

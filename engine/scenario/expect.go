@@ -40,6 +40,16 @@ func (r *run) found(key string, a args) (any, error) {
 			files := each(m.Attachments, func(a outbound.Attachment) any { return a.Name })
 			return item{"subject", fields{"to": names(m.To), "subject": m.Subject, "body": containing(m.Body), "attach": files}}
 		}), nil
+	case "calls":
+		made := r.calls
+		r.calls = nil
+		return each(made, func(c machine.Call) any {
+			var with any
+			_ = value.Unmarshal(c.With, &with) // a step wrote it
+			columns := r.env.Shared.Objects[c.Object].Type()
+			with, _ = columns.Stored(with)
+			return item{"call", fields{"call": c.Object + "." + string(c.Method), "with": typed(columns, with)}}
+		}), nil
 	case "requests":
 		return each(r.requests(), call.item), nil
 	}

@@ -62,6 +62,8 @@ type run struct {
 	alarms    []alarm
 	// mail holds what was sent since it was last expected.
 	mail []outbound.Mail
+	// calls holds those that were made since they were last expected.
+	calls, unanswered []machine.Call
 	// unsent holds the mail of the command under way, whose summary shows where that ends.
 	unsent []letter
 }
@@ -157,6 +159,15 @@ func (*run) Files(_ *directory.User, ids []string) (machine.Files, error) {
 		files[name] = value.FileInfo{ID: name, Name: name, ContentType: cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream")}
 	}
 	return files, nil
+}
+
+// Call leaves it to a step to answer one whose result is used.
+func (r *run) Call(call machine.Call) (*machine.Finish, error) {
+	if r.calls = append(r.calls, call); call.WantsResult {
+		r.unanswered = append(r.unanswered, call)
+		return nil, nil
+	}
+	return &machine.Finish{Wait: call.Wait}, nil
 }
 
 func (r *run) Put(result *machine.Result) {

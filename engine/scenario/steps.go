@@ -32,6 +32,8 @@ func (r *run) step(step definition.ScenarioStep) (err error) {
 		err = r.setUsers(step.Users)
 	case "respond":
 		err = r.respond(a)
+	case "answer":
+		err = r.answer(a)
 	default:
 		err = r.asUser(step.Verb, a)
 	}
@@ -158,6 +160,23 @@ func (r *run) respond(a args) error {
 		return r.do(nil, c.in, finish)
 	}
 	return errors.New("no http event waits for a response")
+}
+
+// answer gives the oldest call that waits its rows, or fails it.
+func (r *run) answer(a args) error {
+	if len(r.unanswered) == 0 {
+		return errors.New("no call waits for an answer")
+	}
+	call := r.unanswered[0]
+	r.unanswered = r.unanswered[1:]
+	rows := r.env.Shared.Objects[call.Object].Type()
+	rows.List = call.Method == definition.ListRows
+	result, err := rows.Read(a["result"])
+	if err != nil {
+		return fmt.Errorf("result: %s", err.Error())
+	}
+	in, _ := r.Get(call.Instance)
+	return r.do(nil, in, machine.Finish{Wait: call.Wait, Error: a.text("error"), Result: result})
 }
 
 func (r *run) setSettings(a args) error {

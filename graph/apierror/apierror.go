@@ -37,5 +37,10 @@ func Present(err error) *gqlerror.Error {
 	return out
 }
 
-// List is Present for a response with one error.
-func List(err error) gqlerror.List { return gqlerror.List{Present(err)} }
+// List is Present for a response with one error. Errors that have been presented stay as they are.
+func List(err error) gqlerror.List {
+	if presented, ok := errors.AsType[gqlerror.List](err); ok {
+		return presented
+	}
+	return gqlerror.List{Present(err)}
+}

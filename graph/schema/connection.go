@@ -76,7 +76,7 @@ func window(args exec.Args) (query.Window, error) {
 	if w.Backward = args["last"] != nil || args["first"] == nil && w.Before != "" && w.After == ""; w.Backward {
 		name = "last"
 	}
-	if args[name] != nil {
+	if w.Open = args[name] == nil; !w.Open {
 		w.Size = int(exec.Arg[int64](args, name))
 	}
 	if w.Size < 0 {

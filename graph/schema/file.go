@@ -1,6 +1,10 @@
 package schema
 
-import "github.com/routeslip/routeslip/graph/exec"
+import (
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/value"
+	"github.com/routeslip/routeslip/graph/exec"
+)
 
 // FilePath and a file's id make the address of its content.
 const FilePath = "/files/"
@@ -9,6 +13,7 @@ func (b *builder) fileType() {
 	stored := func(name string) exec.Write {
 		return write(func(dst []byte, file members) []byte { return append(dst, file[name]...) })
 	}
+	b.filterTypes(definition.FieldsType(value.FileFields), "File", "")
 	b.define("type", "File", "", "An upload. A datafield takes it by its id.", []field{
 		{name: "id", typ: "ID!", resolver: stored("id")},
 		{name: "name", typ: "String!", resolver: stored("name")},

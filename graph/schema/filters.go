@@ -52,7 +52,7 @@ func (b *builder) once(name string) bool {
 
 // filterTypes defines the filter and order of a type. Those of a task's
 // instance are named after instanceType.
-func (b *builder) filterTypes(of query.Type, name, instanceType string, _ map[string]valueType) {
+func (b *builder) filterTypes(of query.Type, name, instanceType string) {
 	var filter, order []field
 	for m := range of.Members() {
 		inner := strings.TrimSuffix(b.typeOf(m).filter, "Filter")
@@ -63,8 +63,8 @@ func (b *builder) filterTypes(of query.Type, name, instanceType string, _ map[st
 		case *definition.SmartObject:
 			inner = target.Name
 		default:
-			if inner = b.typeOf(m).output; b.once(inner + "Filter") {
-				b.filterTypes(target, inner, "", nil)
+			if inner = b.typeOf(m).output; m.Kind != value.File && b.once(inner+"Filter") {
+				b.filterTypes(target, inner, "")
 			}
 		}
 		switch {

@@ -5,6 +5,7 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
+	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/graph/exec"
 	"github.com/routeslip/routeslip/smartobjects"
@@ -19,7 +20,7 @@ const (
 
 // generic defines what is there whatever is deployed.
 func (b *builder) generic() {
-	for _, kind := range []value.Kind{smartobjects.ID, value.String, value.Int, value.Long, value.Decimal, value.Float, value.Boolean, value.Date, value.DateTime} {
+	for _, kind := range []value.Kind{query.ID, value.String, value.Int, value.Long, value.Decimal, value.Float, value.Boolean, value.Date, value.DateTime} {
 		b.operatorFilter(string(kind), string(kind), kind)
 	}
 	b.operatorFilter("User", "ID", value.User)
@@ -30,8 +31,8 @@ func (b *builder) generic() {
 	b.define("interface", "Task", "", "One worklist item.", taskFields("Instance"))
 	b.define("interface", "Event", "", "Something that happened.", b.eventFields("Instance", "Task"))
 	b.connection("Event", false)
-	b.filterTypes(smartobjects.Object{}, "Instance", "", nil)
-	b.filterTypes(smartobjects.Object{Tasks: true}, "Task", "Instance", nil)
+	b.filterTypes(smartobjects.Object{}, "Instance", "")
+	b.filterTypes(smartobjects.Object{Tasks: true}, "Task", "Instance")
 	b.connection("Instance", false)
 	b.connection("Task", true)
 	const untyped = "Of a process that has its typed objects switched off."

@@ -15,7 +15,7 @@ const reservedPrefix = "Routeslip"
 
 // reserved are the other names that the API keeps for itself beyond those that it has.
 const reserved = `Int Float String Boolean ID Query Mutation Subscription
-	File Upload ActivityReport ActivityReportRow
+	File FileFilter FileOrder Upload ActivityReport ActivityReportRow
 	Query.activityReport Mutation.instanceMigrate Mutation.instanceErase Mutation.eventRaise`
 
 // The types of a process or a table are its name with one of these.

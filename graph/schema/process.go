@@ -42,7 +42,7 @@ func (b *builder) process(l *definition.Lineage) {
 		p.taskType = l.Name + "Task"
 	}
 	if objects != (definition.Objects{}) {
-		b.filterTypes(smartobjects.Object{Process: l, Tables: b.objects}, l.Name, "", nil)
+		b.filterTypes(smartobjects.Object{Process: l, Tables: b.objects}, l.Name, "")
 	}
 	if objects.Process {
 		p.instanceType = l.Name
@@ -72,7 +72,7 @@ func (b *builder) instances(p *processTypes) {
 
 func (b *builder) tasks(p *processTypes) {
 	b.define("interface", p.taskType, "Task & Node", "", slices.Concat(taskFields(p.instanceType), p.outputs))
-	b.filterTypes(smartobjects.Object{Process: p.Lineage, Tasks: true, Tables: b.objects}, p.taskType, p.Name, nil)
+	b.filterTypes(smartobjects.Object{Process: p.Lineage, Tasks: true, Tables: b.objects}, p.taskType, p.Name)
 	b.connection(p.taskType, true)
 	b.root("Query", b.listField(p.root+"Worklist", p.taskType, "", p.Lineage, smartobjects.Worklist))
 	b.root("Query", b.listField(p.root+"Tasks", p.taskType, "", p.Lineage, smartobjects.Tasks))

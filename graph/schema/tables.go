@@ -41,7 +41,7 @@ func (b *builder) table(o *definition.SmartObject) {
 		fields = append(fields, association(a))
 	}
 	b.define("type", o.Name, "", o.Description, fields)
-	b.filterTypes(o, o.Name, "", nil)
+	b.filterTypes(o, o.Name, "")
 	b.connection(o.Name, false)
 	root := lowerFirst(o.Name)
 	if o.Has(definition.ReadRow) {
@@ -171,7 +171,7 @@ func (b *builder) rowMutation(o *definition.SmartObject, method definition.Metho
 	}
 	args := strings.TrimSuffix(b.input(o.Name+verb+"Input", "!", inputs), ", ")
 	if !creates {
-		if c := o.Column("input"); slices.Contains(o.Key, c) {
+		if c := o.Column("input"); o.IsKey(c) {
 			b.faults.Add(c.Pos, "a key cannot be named input: give it another name under columns")
 		}
 		args = strings.TrimSuffix(b.keyArguments(o)+", "+args, ", ")

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
+
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/graph/apierror"
 )
@@ -58,3 +60,9 @@ func (w pacedWriter) Write(p []byte) (int, error) {
 }
 
 func (w pacedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+// Params reads a GraphQL request that is sent to such an endpoint.
+func Params(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, error) {
+	params, _, err := exchange{w, r, plainJSON}.params()
+	return params, err
+}
