@@ -1,5 +1,5 @@
 # Generates the executor and models of /admin/graphql: go tool gqlgen generate
-schema: [graph/admin/schema.graphqls]
+schema: [graph/admin/*.graphqls]
 exec: { filename: graph/admin/generated.go, package: admin }
 model: { filename: graph/admin/generated_models.go, package: admin }
 nullable_input_omittable: true

@@ -36,7 +36,7 @@ func (s *Server) Apply(ctx context.Context, d store.Deployment) (*admin.DeployRe
 	result := &admin.DeployResult{}
 	d.Review = func(plan *store.Plan) ([]string, error) {
 		result.Changes, result.SchemaChanges = describe(plan), nil
-		if result.Tables = tablesOf(plan.Project); len(plan.Processes)+len(plan.Pruned)+len(result.Tables) == 0 {
+		if result.Tables = tablesOf(plan.Project); len(plan.Processes)+len(plan.Pruned)+len(result.Tables)+len(plan.Project.Shared.Events) == 0 {
 			return result.Changes, nil
 		}
 		next, err := schema.Build(plan.Catalog, plan.Project.Shared, nil)

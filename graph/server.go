@@ -4,6 +4,7 @@ package graph
 
 import (
 	"context"
+	"net"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -26,6 +27,7 @@ type Server struct {
 	streams     context.Context
 	stopStreams context.CancelFunc
 	stopBus     context.CancelFunc
+	stopMail    func()
 	stopWork    func()
 	caught      *outbound.Catcher // or nil
 	exports     atomic.Int32      // that are running
@@ -36,6 +38,8 @@ type Server struct {
 type Options struct {
 	store.Outside
 	store.Options
+	// MailListener takes inbound mail, or is nil.
+	MailListener net.Listener
 }
 
 // Open starts a node on a database.
@@ -60,6 +64,7 @@ func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, 
 	s.streams, s.stopStreams = context.WithCancel(context.Background())
 	var running context.Context
 	running, s.stopBus = context.WithCancel(context.Background())
+	s.stopMail = s.takeMail(options.MailListener)
 	s.following.Go(func() { s.gateway.Bus.Run(running) })
 	return s, nil
 }
@@ -83,6 +88,8 @@ func (s *Server) Handler() http.Handler {
 	api := &transport.Handler{Executor: executor{s}, SignIn: db.SignIn, Streams: s.streams}
 	mux.Handle("/graphql", api)
 	mux.Handle("/export", api.Plain(s.export))
+	s.addHooks(mux)
+	s.addLinks(mux)
 	mux.Handle("POST /files", api.Plain(s.upload))
 	mux.Handle("GET "+schema.FilePath+"{id}", api.Plain(s.download))
 	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught), SignIn: db.SignIn, Streams: s.streams})
@@ -109,6 +116,7 @@ func say(w http.ResponseWriter, status int, text string) {
 // Close stops the node. Requests should have finished.
 func (s *Server) Close() {
 	s.stopStreams()
+	s.stopMail()
 	s.stopWork()
 	s.stopBus()
 	s.following.Wait()

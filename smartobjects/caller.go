@@ -62,6 +62,21 @@ func (c *Caller) Start(ctx context.Context, process string, data map[string]any,
 	return c.do(ctx, store.Write{Process: process, Command: machine.Start{Data: data}, Key: key})
 }
 
+// Raise puts a custom event on the log. A key, if not empty, makes a repeat return the same one.
+func (c *Caller) Raise(ctx context.Context, name string, data map[string]any, key string) (*bus.Entry, error) {
+	if err := checkKey(key); err != nil {
+		return nil, err
+	}
+	return c.gateway.Store.Raise(ctx, c.session, name, machine.Raise{Data: data}, key)
+}
+
+func checkKey(key string) error {
+	if len(key) > MaxKeyBytes {
+		return fault.Input("idempotencyKey", "must be at most %d bytes long", MaxKeyBytes)
+	}
+	return nil
+}
+
 // OnInstance carries out a command on the instance with the id, which must be
 // of the process unless that is "".
 func (c *Caller) OnInstance(ctx context.Context, process, id string, command machine.Command) (*store.Record, error) {
@@ -82,8 +97,8 @@ func (c *Caller) OnTask(ctx context.Context, process, id, key string, command fu
 }
 
 func (c *Caller) do(ctx context.Context, w store.Write) (*store.Record, error) {
-	if len(w.Key) > MaxKeyBytes {
-		return nil, fault.Input("idempotencyKey", "must be at most %d bytes long", MaxKeyBytes)
+	if err := checkKey(w.Key); err != nil {
+		return nil, err
 	}
 	record, err := c.gateway.Store.Do(c.session, w)
 	return record, c.conceal(ctx, w.Ref, err)

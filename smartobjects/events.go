@@ -34,11 +34,14 @@ func (c *Caller) EventData(ctx context.Context, e *bus.Entry) Later[[]byte] {
 		if err != nil {
 			return nil, err
 		}
-		if e.Kind == bus.ObjectChanged {
+		if e.Kind == machine.ObjectChanged {
 			object := c.World().ObjectOf(e.Process)
 			return redact(data, func(_, name string) bool {
 				return object == nil || object.Column(name) == nil || !object.Column(name).Shows(c.User())
 			})
+		}
+		if e.Instance == 0 {
+			return data, nil
 		}
 		process, err := c.Process(ctx, e.Process)
 		if err != nil {
@@ -91,7 +94,7 @@ type Stream struct {
 // Subscribe follows the log from a cursor, or from now. A filter needs a process.
 func (c *Caller) Subscribe(ctx context.Context, interest bus.Interest, after *bus.Cursor, where map[string]any) (*Stream, error) {
 	process, err := c.Process(ctx, interest.Process)
-	if err != nil {
+	if err != nil && c.World().Shared.EventOf(interest.Process) == nil {
 		return nil, err
 	}
 	if _, err := query.ReadFilter(c.object(process, false), where, c.User()); err != nil {

@@ -3,8 +3,8 @@ package store
 import (
 	"slices"
 
+	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/machine"
-	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/store/sqlb"
 )
 
@@ -69,12 +69,13 @@ func (s *statement) visible(row sqlb.SQL) sqlb.SQL {
 	return "(" + sqlb.Join(s.visibleBranches(row), " or ") + ")"
 }
 
-// viewedObjects returns what the events have for a process of the SmartObjects whose every row the caller may view.
-func (s *statement) viewedObjects() (subjects []string) {
-	for name, o := range s.Shared.Objects {
-		if s.User.HoldsAny(o.Viewers()) {
-			subjects = append(subjects, world.ObjectPrefix+name)
-		}
+// audienceOf returns what the events of SmartObjects and custom events that the caller may see have for a process.
+func (s *statement) audienceOf() (subjects []string) {
+	for name := range s.Shared.Objects {
+		subjects = append(subjects, definition.ObjectPrefix+name)
 	}
-	return subjects
+	for _, e := range s.Shared.Events {
+		subjects = append(subjects, e.Name)
+	}
+	return slices.DeleteFunc(subjects, func(subject string) bool { return !s.User.HoldsAny(s.Audience(subject)) })
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"gocloud.dev/blob"
 
+	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/ident"
-	"github.com/routeslip/routeslip/engine/machine"
 )
 
 const (
@@ -91,7 +91,7 @@ func writeArchive(ctx context.Context, conn *pgx.Conn, out *bufio.Writer, id ide
 		_ = out.WriteByte(']')
 		return err
 	}
-	err := errors.Join(list("tasks", "id", archivedTasksSQL, id), list("history", "taskId", archivedHistorySQL, id, machine.Kinds))
+	err := errors.Join(list("tasks", "id", archivedTasksSQL, id), list("history", "taskId", archivedHistorySQL, id, definition.InstanceKinds))
 	_, _ = out.WriteString("}\n")
 	return errors.Join(err, out.Flush())
 }

@@ -87,7 +87,7 @@ func (e *effects) call(ctx context.Context, j *river.Job[callJob]) error {
 		return cmp.Or(failure, ctx.Err())
 	}
 	if failure == nil {
-		if err := logEvent(ctx, e.internal, 0, w.event); err != nil { // another attempt would write the row again
+		if err := e.logEvent(ctx, w.event); err != nil { // another attempt would write the row again
 			slog.Warn("the event of a call was not recorded", "object", call.Object, "error", err)
 		}
 	}
@@ -97,7 +97,7 @@ func (e *effects) call(ctx context.Context, j *river.Job[callJob]) error {
 func (s *Store) callWriter(now *snapshot, call machine.Call, db querier) *rowWriter {
 	w := &rowWriter{
 		View:     &View{snapshot: now, User: directory.NewUser(directory.Account{ID: call.Actor}), store: s},
-		RowWrite: RowWrite{Object: call.Object, Method: call.Method}, object: now.Shared.Objects[call.Object], db: db, trusted: true,
+		RowWrite: RowWrite{Object: call.Object, Method: call.Method}, object: now.Shared.Objects[call.Object], db: db, trusted: true, depth: call.Depth,
 	}
 	_ = value.Unmarshal(call.With, &w.Key) // a step wrote it
 	w.Values = maps.Clone(w.Key)

@@ -152,6 +152,9 @@ func (b builder) carryOut(ctx context.Context, d Deployment, p *Plan) error {
 		if err := c.putShared(ctx, p.Project.Shared); err != nil {
 			return err
 		}
+		if err := c.putSchedules(ctx, p.Project.Shared); err != nil {
+			return err
+		}
 		for _, j := range regrants {
 			if err := enqueue(ctx, c.Conn(), job{j, time.Now().Add(refreshBackstop)}); err != nil {
 				return err

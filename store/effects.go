@@ -21,6 +21,8 @@ type Outside struct {
 	Mailer outbound.Mailer
 	// Hosts may be called by any process, beside those that it names.
 	Hosts []string
+	// PublicURL is where links in mail lead.
+	PublicURL string
 	// BlobURL is where uploads and archives go. With none, uploads go to the database.
 	BlobURL string
 	// MaxFileBytes is zero for DefaultMaxFileBytes.
@@ -111,6 +113,9 @@ func (e *effects) request(ctx context.Context, j *river.Job[requestJob]) error {
 		}
 		return nil
 	})
+	if request == nil && failure == nil && j.Args.Instance < 0 {
+		failure = errors.New("the policy was changed while it ran") // or it no longer waits, and ignores this
+	}
 	if err != nil || request == nil && failure == nil {
 		return err
 	}
@@ -122,7 +127,9 @@ func (e *effects) request(ctx context.Context, j *river.Job[requestJob]) error {
 			if j.Attempt < j.Args.Attempts || ctx.Err() != nil {
 				return errors.New("the request failed, and will be tried again") // its cause might name a secret host
 			}
-			failure = fmt.Errorf("after %d attempts: %w", j.Attempt, failure)
+			if j.Attempt > 1 {
+				failure = fmt.Errorf("after %d attempts: %w", j.Attempt, failure)
+			}
 		}
 	}
 	if failure != nil {

@@ -191,7 +191,7 @@ func (s *statement) readEventPages(ctx context.Context, list EventList, sql sqlb
 func (v *View) Events(ctx context.Context, list EventList) (*EventPage, error) {
 	s, branches := &statement{View: v}, []sqlb.SQL{"true"}
 	if !list.Worklist {
-		branches = s.visibleBranches("e", s.viewedObjects()...)
+		branches = s.visibleBranches("e", s.audienceOf()...)
 	}
 	pages, err := s.readEventPages(ctx, list, "select 0, * from ("+s.eventPage(list, branches)+") page")
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
@@ -38,6 +39,10 @@ type group struct {
 	newKeys []idempotencyKey
 	events  []machine.Event
 	jobs    []job
+	// raised holds the place in events of each that a caller has raised.
+	raised map[*bus.Entry]int
+	// pending reports that a lane has new work.
+	pending bool
 	dirty   bool
 	bytes   int
 	// shared reports that it has several commands, and begun that a call has opened its transaction.
@@ -51,6 +56,8 @@ type idempotencyKey struct{ user, key string }
 type remembered struct {
 	ident.Ref
 	fingerprint string
+	// raised is set for an event. In the table, its cursor stands for the task.
+	raised *bus.Entry
 }
 
 func (s *Store) newGroup(ctx context.Context, conn *pgx.Conn) *group {
@@ -94,8 +101,15 @@ func (s *Store) commit(ctx context.Context, requests []*request) (err error) {
 	if err := g.write(ctx); err != nil {
 		return err
 	}
-	s.signal()
+	g.announce()
 	return nil
+}
+
+// announce wakes those on this node who have something to do about what has committed.
+func (g *group) announce() {
+	if g.store.signal(); g.pending {
+		wake(g.store.pending)
+	}
 }
 
 // prepare reads keys after instances. The other way round, a repeat could miss
@@ -120,7 +134,11 @@ func (g *group) prepare(requests []*request) error {
 	var key idempotencyKey
 	var first remembered
 	found, err := pgx.ForEachRow(rows, []any{&key.user, &key.key, &first.fingerprint, &first.Instance, &first.Task}, func() error {
-		g.keys[key], refs = new(first), append(refs, first.Ref)
+		if g.keys[key] = new(first); first.Instance == 0 {
+			g.keys[key].raised = &bus.Entry{Cursor: bus.Cursor(first.Task)}
+		} else {
+			refs = append(refs, first.Ref)
+		}
 		return nil
 	})
 	if err != nil || found.RowsAffected() == 0 {
@@ -150,6 +168,9 @@ func (g *group) run(r *request) (_ *Record, err error) {
 		if first.fingerprint != r.fingerprint {
 			return nil, &fault.Error{Code: fault.Conflict, Field: "idempotencyKey", Message: "was already used for a different request"}
 		}
+		if r.raised = first.raised; r.raised != nil {
+			return nil, nil
+		}
 		if g.entries[first.Instance] == nil { // it has just been removed
 			return nil, ErrNoInstance
 		}
@@ -163,13 +184,25 @@ func (g *group) run(r *request) (_ *Record, err error) {
 		return nil, err
 	}
 	ref := ident.Ref{Instance: in.ID, Task: r.Ref.Task}
+	if _, raises := r.Command.(machine.Raise); raises {
+		r.raised = g.raise()
+	}
 	if r.Key != "" {
-		g.keys[key], g.newKeys = &remembered{ref, r.fingerprint}, append(g.newKeys, key)
+		g.keys[key], g.newKeys = &remembered{ref, r.fingerprint, r.raised}, append(g.newKeys, key)
+	}
+	if in.Transient() {
+		return nil, nil
 	}
 	return g.record(ref), nil
 }
 
 func (g *group) instanceFor(r *request) (*machine.Instance, error) {
+	if _, raises := r.Command.(machine.Raise); raises {
+		if g.Shared.EventOf(r.Process) == nil {
+			return nil, ErrNoEvent
+		}
+		return machine.NewTransient(g.Shared.Transient(r.Process), g.store.newID()), nil
+	}
 	if _, starts := r.Command.(machine.Start); starts {
 		if g.Catalog[r.Process] == nil {
 			return nil, fault.New(fault.NotFound, "the process %s has just been removed", r.Process)
@@ -224,6 +257,13 @@ func (g *group) Put(result *machine.Result) {
 		g.bytes += len(event.Data)
 	}
 	for _, effect := range result.Effects {
-		g.jobs = append(g.jobs, jobFor(in.ID, effect))
+		switch t := in.Flow.Trigger; {
+		case t != nil && !effect.Alarm.IsZero(): // in the policy's own lane
+			e.tries = append(e.tries, effect.Alarm)
+		case t != nil && effect.Mail != nil: // whose summary is that of the event's instance
+			g.jobs = append(g.jobs, jobFor(t.Ref.Instance, effect))
+		default:
+			g.jobs = append(g.jobs, jobFor(in.ID, effect))
+		}
 	}
 }

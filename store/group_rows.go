@@ -44,6 +44,7 @@ func (t *transaction) addInstance(l *layout, e *entry) {
 	}
 	before := cmp.Or(e.before, &machine.Instance{})
 	t.addGrants(in, before.Flow.Grants)
+	t.addListeners(before, in)
 	was := make(map[ident.ID]*machine.Task, len(before.Tasks))
 	for _, task := range before.Tasks {
 		was[task.ID] = task

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/store/sqlb"
 )
@@ -68,6 +69,8 @@ const (
 	tidying
 	// logging runs under the log's lock, which other writers wait for.
 	logging
+	// logged is for rows that refer to the events.
+	logged
 	phases
 )
 
@@ -89,6 +92,12 @@ func (g *group) write(ctx context.Context) error {
 	var started []versionKey
 	for _, id := range slices.Sorted(maps.Keys(g.entries)) { // rows are locked in id order
 		e := g.entries[id]
+		if e.after.Transient() {
+			if e.dirty {
+				t.addTransient(g.Shared.Transient(e.after.Process), e)
+			}
+			continue
+		}
 		if e.dirty {
 			if err := g.supplyIndexed(e); err != nil {
 				return err
@@ -103,17 +112,10 @@ func (g *group) write(ctx context.Context) error {
 			}
 		}
 	}
-	for _, key := range g.newKeys {
-		first := g.keys[key]
-		t.add(inserting, insertKey, key.user, key.key, first.fingerprint, int64(first.Instance), int64(first.Task))
-	}
 	for _, j := range g.jobs {
 		t.add(inserting, insertJobs, j.row()...)
 	}
-	for _, e := range g.events {
-		t.add(logging, insertEvent, int64(e.Instance), int64(e.Task), e.At, string(e.Kind), e.Process, e.Actor,
-			array(e.Had), array(e.Has), array(e.Excluded), []byte(e.Data))
-	}
+	g.addEvents(&t)
 	if err := g.send(ctx, &t); err != nil {
 		return err
 	}
@@ -157,5 +159,15 @@ func (g *group) send(ctx context.Context, t *transaction) (err error) {
 	if err != nil {
 		return err
 	}
-	return g.conn.PgConn().ExecBatch(ctx, &batch).Close()
+	if g.raised == nil {
+		return g.conn.PgConn().ExecBatch(ctx, &batch).Close()
+	}
+	batch.ExecParams("select "+lastSeq, nil, nil, nil, []int16{pgtype.BinaryFormatCode})
+	results, err := g.conn.PgConn().ExecBatch(ctx, &batch).ReadAll()
+	for entry, place := range g.raised {
+		if err == nil {
+			entry.Cursor = bus.Cursor(integer(results[len(results)-1].Rows[0][0]) - int64(len(g.events)-1-place))
+		}
+	}
+	return err
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"math"
 	"math/rand/v2"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -82,10 +83,14 @@ func (backOff) NextRetry(j *rivertype.JobRow) time.Time {
 	return time.Now().Add(wait - rand.N(wait/4))
 }
 
-// Work carries out timers, mail, requests and sweeps until the returned function is called.
+// Work carries out timers, mail, requests, policies and sweeps until the returned function is called.
 func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	ctx := context.Background()
 	pool, err := openPool(ctx, s.poolConfig, 4, "")
+	if err != nil {
+		return nil, err
+	}
+	lanes, err := openPool(ctx, s.poolConfig, lanePool, pinnedSettings)
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +105,8 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 		alarmKind: {MaxWorkers: 2000}, requestKind: {MaxWorkers: 200}, callKind: {MaxWorkers: 16},
 		refreshKind: {MaxWorkers: 2, FetchPollInterval: 2 * jobPoll}, sweepKind: {MaxWorkers: 1, FetchPollInterval: sweepInterval},
 	}
+	e.addSchedules(workers, queues)
+	e.addNotifications(workers, queues)
 	if outside.Mailer != nil { // otherwise mail waits for a node that can send it
 		queues[mailKind] = river.QueueConfig{MaxWorkers: 8}
 	}
@@ -113,9 +120,18 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	}
 	if err != nil {
 		pool.Close()
+		lanes.Close()
 		return nil, err
 	}
-	return func() { stopWork(client, pool) }, nil
+	running, cancel := context.WithCancel(ctx)
+	var following sync.WaitGroup
+	following.Go(func() { s.followLanes(running, lanes) })
+	return func() {
+		cancel()
+		stopWork(client, pool)
+		following.Wait()
+		lanes.Close()
+	}, nil
 }
 
 // stopWork gives running jobs a moment. Those that it cuts off run again.

@@ -54,6 +54,9 @@ func (c *control) putHoldings(ctx context.Context, p *Plan) error {
 	}
 	for _, d := range p.Pruned {
 		batch.Queue("delete from shared where kind = $1 and concat_ws('/', nullif(project, ''), name) = $2", d.Kind, d.Name)
+		if lane := definition.PolicyPrefix + d.Name; d.Kind == "policy" {
+			batch.Queue("with runs as (delete from policy_run where policy = $1) delete from pending where lane = $1", lane)
+		}
 	}
 	if len(p.Pruned) > 0 {
 		if err := p.checkEmpty(ctx, c); err != nil {

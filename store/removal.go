@@ -83,7 +83,7 @@ func (r *removal) run(ctx context.Context, tx pgx.Tx, due []finished) (err error
 	}
 	batch := &pgx.Batch{}
 	dropUnheld(batch, r.litter)
-	for _, table := range []string{string(r.layout.index), "large_value", "task", "viewer", "idempotency"} {
+	for _, table := range []string{string(r.layout.index), "large_value", "task", "viewer", "idempotency", "policy_run"} {
 		batch.Queue("delete from "+table+" where instance_id = any($1)", r.ids)
 	}
 	batch.Queue(`delete from river_job where args @> any(array(select jsonb_build_object('instance', id) from unnest($1::bigint[]) id))`, r.ids)

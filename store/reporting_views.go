@@ -194,7 +194,7 @@ func fixedViews() []reportView {
 	}
 	const ofTask = " left join instance i on i.instance_id = t.instance_id where reported(t.process)"
 	var kinds []string
-	for _, kind := range machine.Kinds {
+	for _, kind := range definition.InstanceKinds {
 		kinds = append(kinds, string(kind))
 	}
 	changes := shownMembers("d.data->'changes'", "e.process || '.' || case e.kind when 'TASK_COMPLETED' then (d.data->>'clientEvent') || '.' else '' end")

@@ -13,13 +13,13 @@ import (
 	"github.com/routeslip/routeslip/engine/ident"
 )
 
-// mailGrace is how long after its end an instance stays for mail that is still to be sent.
+// mailGrace is how long after its end an instance stays for mail that is still to be sent, and for policies.
 const mailGrace = 24 * time.Hour
 
 // expiredSQL needs no index of its own: what ended before a moment began before it, and ids are times.
 const expiredSQL = `select instance_id, step from instance i
 	where process = $1 and instance_id > $2 and instance_id < $3 and finished_at <= $4
-		and (finished_at <= $5 or not exists (
+		and (finished_at <= $5 or i.instance_id not in (select instance_id from pending union all select instance_id from policy_run) and not exists (
 			select from river_job where args @> jsonb_build_object('instance', i.instance_id) and kind = $6 and finalized_at is null offset 0))
 	order by instance_id limit $7`
 

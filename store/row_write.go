@@ -15,13 +15,11 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/engine/value"
-	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/store/sqlb"
 )
 
@@ -44,13 +42,24 @@ func (v *View) WriteRow(ctx context.Context, w RowWrite) (row *Row, err error) {
 	if err != nil {
 		return nil, err
 	}
-	var writer *rowWriter
+	writer := &rowWriter{View: v, RowWrite: w, object: o}
+	writer.begin()
+	var g *group
 	ctx = context.WithoutCancel(ctx) // so that a caller who leaves cannot part a row from its event
 	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) (err error) {
-		writer = &rowWriter{View: v, RowWrite: w, object: o, db: tx}
-		if row, err = writer.write(ctx); err == nil && o.Connection == "" {
-			err = logEvent(ctx, tx, v.Epoch, writer.event)
+		writer.db = tx
+		if row, err = writer.write(ctx); err != nil || o.Connection != "" || writer.event == nil {
+			return err
 		}
+		if _, err := tx.Exec(ctx, ownSearchPath+"true)"); err != nil {
+			return err
+		}
+		g = v.store.newGroup(ctx, tx.Conn())
+		g.snapshot, g.events = v.snapshot, []machine.Event{*writer.event}
+		if err := g.write(ctx); err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, "set local search_path to default") // for deferred triggers
 		return err
 	})
 	switch {
@@ -59,29 +68,25 @@ func (v *View) WriteRow(ctx context.Context, w RowWrite) (row *Row, err error) {
 			v.User = v.Directory.Describe(v.User.ID)
 			return v.WriteRow(ctx, w)
 		}
-	case err != nil && writer != nil:
+	case err != nil:
 		return nil, writer.refusal(ctx, pool, err)
-	case err == nil && o.Connection != "":
-		err = logEvent(ctx, v.store.internal, 0, writer.event)
+	case g != nil:
+		g.announce()
+	default:
+		err = v.store.logEvent(ctx, writer.event)
 	}
-	v.store.signal()
 	return row, err
 }
 
-type batcher interface {
-	SendBatch(context.Context, *pgx.Batch) pgx.BatchResults
-}
-
-// logEvent adds an event, unless it is nil. An epoch of zero is whichever holds.
-func logEvent(ctx context.Context, db batcher, epoch int64, e *machine.Event) error {
+// logEvent adds an event by itself, unless it is nil.
+func (s *Store) logEvent(ctx context.Context, e *machine.Event) error {
 	if e == nil {
 		return nil
 	}
-	batch := &pgx.Batch{}
-	batch.Queue("select routeslip.lock_log(nullif($1::bigint, 0))", epoch)
-	batch.Queue("insert into routeslip.event (at, instance_id, task_id, kind, process, actor, data) values ($1, 0, 0, $2, $3, $4, $5)",
-		e.At, e.Kind, e.Process, e.Actor, string(e.Data))
-	return db.SendBatch(ctx, batch).Close()
+	return s.inGroup(ctx, s.internal, func(g *group) error {
+		g.events, g.dirty = []machine.Event{*e}, true
+		return nil
+	})
 }
 
 // rowWriter carries out a RowWrite within a transaction.
@@ -92,6 +97,7 @@ type rowWriter struct {
 	db     querier
 	// trusted is set for a process, whose definition has given the right.
 	trusted bool
+	depth   int // of its event
 
 	// scope is that of the last statement, and bound holds the column of each of its first parameters.
 	scope *rowScope
@@ -265,7 +271,7 @@ func (w *rowWriter) describe(before, after *Row) {
 	}
 	if len(changes) > 1 || w.Method != definition.UpdateRow {
 		w.event = &machine.Event{
-			Kind: bus.ObjectChanged, At: time.Now(), Process: world.ObjectPrefix + w.Object, Actor: w.User.ID,
+			Kind: machine.ObjectChanged, At: time.Now(), Process: definition.ObjectPrefix + w.Object, Actor: w.User.ID, Depth: w.depth,
 			Data: fmt.Appendf(nil, `{"object":"%s","method":"%s","key":%s},"changes":%s}}`, w.Object, w.Method, key, changes),
 		}
 	}

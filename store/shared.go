@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -18,12 +19,15 @@ func readShared(ctx context.Context, tx pgx.Tx, old *definition.Shared) (*defini
 	rows, _ := tx.Query(ctx, "select kind, project, name, source, coalesce(value, source) from shared")
 	var kind, project, name, source, now string
 	objects := definition.SmartObjects{}
+	shared.Sources = map[definition.Document]string{}
 	_, err := pgx.ForEachRow(rows, []any{&kind, &project, &name, &source, &now}, func() (err error) {
 		switch {
 		case kind == "setting":
 			shared.Settings[name] = definition.Setting{First: value.Document(source), Value: value.Document(now)}
 		case kind == "module":
 			shared.Modules[definition.Origin{Project: project, Path: name}] = source
+		case slices.Contains(definition.BusKinds, kind):
+			shared.Sources[definition.Document{Kind: kind, Name: name}] = source
 		case kind == "smartobject":
 			objects[name] = &definition.SmartObject{Source: source}
 			err = json.Unmarshal([]byte(now), &objects[name].Table)
@@ -59,6 +63,11 @@ func (c *control) putShared(ctx context.Context, shared *definition.Shared) erro
 	for origin, code := range shared.Modules {
 		was, known := old.Modules[origin]
 		put("module", origin.Project, origin.Path, code, !known || code != was)
+	}
+	for d, source := range shared.Sources {
+		if put(d.Kind, "", d.Name, source, source != old.Sources[d]); source != old.Sources[d] {
+			batch.Queue("update head set generation = epoch")
+		}
 	}
 	for name, o := range shared.Objects {
 		if o.Differs(old.Objects[name]) {

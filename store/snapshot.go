@@ -19,6 +19,8 @@ type snapshot struct {
 	layouts map[string]*layout
 	// tags is an array of the tags of all rights that follow the data.
 	tags string
+	// matches is what matchesOf gives.
+	matches map[string][][]string
 }
 
 // World returns what this node knows now.
@@ -40,7 +42,7 @@ func (s *Store) Sync(ctx context.Context) error {
 	if old == nil {
 		old = &snapshot{World: &world.World{Directory: &directory.Directory{}}}
 	}
-	next := &snapshot{World: new(*old.World), layouts: old.layouts, tags: old.tags}
+	next := &snapshot{World: new(*old.World), layouts: old.layouts, tags: old.tags, matches: old.matches}
 	var versions []storedVersion
 	err := pgx.BeginTxFunc(ctx, s.internal, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) (err error) {
 		if err := tx.QueryRow(ctx, "select epoch, generation from head").Scan(&next.Epoch, &next.Generation); err != nil || next.Epoch == old.Epoch {
@@ -63,11 +65,16 @@ func (s *Store) Sync(ctx context.Context) error {
 		if err := next.loadCatalog(versions, old.Catalog); err != nil {
 			return err
 		}
+		if next.Shared.Bus, err = definition.LoadBus(next.Shared.Sources, next.Catalog); err != nil {
+			return err
+		}
 		if s.options.Prepare != nil {
 			if err := s.options.Prepare(next.World); err != nil {
 				return err
 			}
 		}
+	} else {
+		next.Shared.Bus = old.Shared.Bus
 	}
 	s.current.Store(next)
 	s.signal()
@@ -132,7 +139,7 @@ func (n *snapshot) loadCatalog(stored []storedVersion, old definition.Catalog) e
 		n.layouts[name] = newLayout(n.Catalog[name], pending[name])
 		tags = append(tags, n.Catalog[name].Access().Tags()...)
 	}
-	n.tags = sqlb.Numbers(tags)
+	n.tags, n.matches = sqlb.Numbers(tags), matchesOf(n.Catalog)
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -31,6 +32,7 @@ type entry struct {
 	dirty         bool
 	written       []string
 	attached      []machine.Attachment
+	tries         []time.Time // of a policy's run
 	// apart holds the fields that were in large_value.
 	apart map[string]bool
 }
@@ -77,6 +79,11 @@ func (r *stateReader) read(ctx context.Context, sql string, refs ...ident.Ref) e
 		return nil
 	}
 	instances, tasks := splitRefs(refs)
+	if slices.Min(instances) < 0 {
+		if err := r.readRuns(ctx, instances); err != nil {
+			return err
+		}
+	}
 	rows, _ := r.db.Query(ctx, sql, sqlb.Numbers(instances), sqlb.Numbers(tasks))
 	defer rows.Close()
 	for rows.Next() {

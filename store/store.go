@@ -66,12 +66,12 @@ type Store struct {
 	databases                 databases
 	replica                   *replica // or nil
 
-	ids     *ident.Source
-	writers []chan *request
-	reads   chan *read
-	written chan struct{}
-	keys    sync.Map // the hash of an API key, to its world.Session
-	used    sync.Map // each versionKey that is known to have an instance
+	ids              *ident.Source
+	writers          []chan *request
+	reads            chan *read
+	written, pending chan struct{}
+	keys             sync.Map // the hash of an API key, to its world.Session
+	used             sync.Map // each versionKey that is known to have an instance
 
 	current atomic.Pointer[snapshot]
 	syncing sync.Mutex
@@ -89,7 +89,7 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 	if options.OnRead == nil {
 		options.OnRead = func(string) {}
 	}
-	s := &Store{options: options, poolConfig: config, written: make(chan struct{}, 1), closed: make(chan struct{})}
+	s := &Store{options: options, poolConfig: config, written: make(chan struct{}, 1), pending: make(chan struct{}, 1), closed: make(chan struct{})}
 	if err := s.migrate(ctx); err != nil {
 		return nil, err
 	}

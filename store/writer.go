@@ -9,6 +9,7 @@ import (
 	"hash/maphash"
 	"slices"
 
+	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
@@ -45,6 +46,7 @@ type request struct {
 	done        chan struct{}
 
 	record *Record
+	raised *bus.Entry
 	err    error
 }
 
@@ -60,11 +62,17 @@ var (
 // Do carries out a write. If it returns no error the write is durable, and the
 // record shows its instance or task as the write left it.
 func (s *Store) Do(session world.Session, w Write) (*Record, error) {
+	r, err := s.submit(session, w)
+	return r.record, err
+}
+
+// submit returns the request with its result, or an empty one.
+func (s *Store) submit(session world.Session, w Write) (*request, error) {
 	r := &request{Write: w, session: session, done: make(chan struct{})}
 	if w.Key != "" {
 		text, err := json.Marshal(w)
 		if err != nil {
-			return nil, err
+			return &request{}, err
 		}
 		r.fingerprint = fmt.Sprintf("%x", sha256.Sum256(text))
 	}
@@ -76,13 +84,13 @@ func (s *Store) Do(session world.Session, w Write) (*Record, error) {
 	select {
 	case s.writers[route%writerCount] <- r:
 	default:
-		return nil, fault.New(fault.Unavailable, "too many writes are waiting; nothing was changed, so try again")
+		return &request{}, fault.New(fault.Unavailable, "too many writes are waiting; nothing was changed, so try again")
 	}
 	select {
 	case <-r.done:
-		return r.record, r.err
+		return r, r.err
 	case <-s.closed:
-		return nil, errStopping
+		return &request{}, errStopping
 	}
 }
 
@@ -134,9 +142,11 @@ func (s *Store) settle(requests []*request) {
 // Written signals that this node has changed the log or the World.
 func (s *Store) Written() <-chan struct{} { return s.written }
 
-func (s *Store) signal() {
+func (s *Store) signal() { wake(s.written) }
+
+func wake(sleeper chan struct{}) {
 	select {
-	case s.written <- struct{}{}:
+	case sleeper <- struct{}{}:
 	default:
 	}
 }

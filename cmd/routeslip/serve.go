@@ -18,6 +18,8 @@ type listenFlag struct {
 
 type outsideFlags struct {
 	SMTPURL    string            `name:"smtp-url" placeholder:"URL" help:"The mail server: smtp://[USER:PASSWORD@]HOST:PORT, or smtps://."`
+	SMTPListen string            `name:"smtp-listen" placeholder:"ADDR" help:"An address on which to take mail that raises events. Off by default."`
+	PublicURL  string            `placeholder:"URL" help:"The address at which people reach the nodes, for links in mail. By default it is the one listened on."`
 	MailFrom   string            `default:"routeslip@localhost" placeholder:"ADDRESS" help:"The sender of mail (default: ${default})."`
 	HTTPAllow  []string          `name:"http-allow" placeholder:"HOST" help:"Hosts that http events may call, beside those that their files name: HOST, HOST:PORT or *.DOMAIN."`
 	BlobURL    string            `placeholder:"URL" help:"Where uploads and archives go: file:///FOLDER or s3://BUCKET. By default uploads go to the database, and nothing is archived."`
@@ -35,8 +37,12 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 	} else if mailer == nil {
 		slog.Info("mail waits in the database until a node has --smtp-url")
 	}
-	outside := store.Outside{Mailer: mailer, Hosts: f.HTTPAllow, BlobURL: f.BlobURL, MaxFileBytes: f.MaxFileMB << 20}
-	return graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection}}, err
+	outside := store.Outside{Mailer: mailer, Hosts: f.HTTPAllow, PublicURL: f.PublicURL, BlobURL: f.BlobURL, MaxFileBytes: f.MaxFileMB << 20}
+	options := graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection}}
+	if f.SMTPListen != "" && err == nil {
+		options.MailListener, err = net.Listen("tcp", f.SMTPListen)
+	}
+	return options, err
 }
 
 type serveCommand struct {

@@ -6,6 +6,7 @@ package bus
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -140,8 +141,8 @@ func (b *Bus) dispatch(batch Batch) {
 				b.offer(e, b.watchers, []string{viewer.Principal}, viewer.Reaches)
 			}
 		}
-		if object := b.world.ObjectOf(e.Process); object != nil {
-			b.offer(e, b.watchers, append(object.Viewers(), administrators), func(*directory.User) bool { return true })
+		if e.Instance == 0 && e.Kind.Public() {
+			b.offer(e, b.watchers, append(slices.Clip(b.world.Audience(e.Process)), administrators), func(*directory.User) bool { return true })
 		}
 		b.position = e.Cursor
 	}

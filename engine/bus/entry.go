@@ -26,9 +26,6 @@ func ParseCursor(argument, text string) (Cursor, error) {
 	return Cursor(n), nil
 }
 
-// ObjectChanged is the kind of event that a write to a SmartObject raises.
-const ObjectChanged machine.Kind = "OBJECT_CHANGED"
-
 // Entry is an event in the log. Its Data is nil if it is large and was left unread.
 type Entry struct {
 	Cursor Cursor

@@ -52,10 +52,8 @@ p.yaml:17:17: data.cost + 1 gives number, but Boolean is needed`)
 
 func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
 	places := map[string]string{
-		"{ process: P, activities: { A: { events: [{ %s: x }] } } }":                                         "raise",
-		"{ process: P, activities: { A: { events: [{ wait: { %s: x } }] } } }":                               "event",
 		"{ process: P, activities: { A: { destinations: a, events: [{ client: C, actions: a, %s: x }] } } }": "notify",
-		"{ %s: x }": "event policy schedule",
+		"{ %s: x }": "schedule",
 	}
 	for place, keys := range places {
 		for key := range strings.FieldsSeq(keys) {

@@ -114,7 +114,9 @@ type HTTPEvent struct {
 	URL     *rule.Template
 	Headers map[string]*rule.Template
 	Body    Formula // or nil
-	Into    []Assignment
+	// Sign gives the secret of a signed webhook, or is nil.
+	Sign *rule.Template
+	Into []Assignment
 	// Retry is how many more attempts follow one that failed.
 	Retry int
 }
@@ -135,12 +137,30 @@ type SubprocessEvent struct {
 	With    Formula // gives an object
 	Into    []Assignment
 	Wait    bool
+	// As is whom a policy names as the originator, or nil.
+	As *rule.Template
 }
 
 // WaitEvent waits for a time.
 type WaitEvent struct {
 	EventBase
 	Deadline
+}
+
+// RaiseEvent puts the custom event of its title on the log.
+type RaiseEvent struct {
+	EventBase
+	With Formula // gives an object
+}
+
+// ListenEvent waits for the custom event of its title.
+type ListenEvent struct {
+	EventBase
+	// Match gives the values that the event's fields Keys must have. It and Rule may be nil.
+	Match Formula
+	Keys  []string
+	Rule  *rule.Expr
+	Into  []Assignment
 }
 
 // AsyncEvent waits until an outside system says that it is finished.
@@ -154,6 +174,8 @@ type AsyncEvent struct {
 func IntoOf(event Event) []Assignment {
 	switch e := event.(type) {
 	case *HTTPEvent:
+		return e.Into
+	case *ListenEvent:
 		return e.Into
 	case *CallEvent:
 		return e.Into

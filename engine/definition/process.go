@@ -34,6 +34,8 @@ type Process struct {
 	Retain *calendar.Duration
 	// Joins lists the activities that join branches.
 	Joins []*Activity
+	// Listens lists its waits for custom events.
+	Listens []*ListenEvent
 	// SendsBack reports whether some activity allows sendBack.
 	SendsBack bool
 	// Hosts are those that its http events name, and Secrets the secrets that it names.

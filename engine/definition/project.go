@@ -43,10 +43,12 @@ type Project struct {
 	Listings map[Origin]directory.Listing
 	// Whole holds the projects that are deployed with all their files.
 	Whole map[string]bool
+
+	bus busDocuments
 }
 
 var (
-	documentKinds = keysOf("document", "scenario process directory settings calendar smartobject", "policy event schedule")
+	documentKinds = keysOf("document", "policy scenario process directory settings calendar smartobject event schedule", "")
 	directoryKeys = keysOf("directory", "users", "")
 	userKeys      = keysOf("user", "name email title manager groups admin", "")
 )
@@ -62,6 +64,7 @@ func ReadWith(files []File, known *Shared, describe Describer) (*Project, error)
 	r := &reader{shared: known.clone(), defined: map[Document]Position{}}
 	project := &Project{Shared: r.shared, Listings: map[Origin]directory.Listing{}, Whole: map[string]bool{}}
 	users, objects := directory.Listing{}, r.storedObjects(r.shared.Objects)
+	project.bus = r.storedBus(r.shared.Sources)
 	var later []func() // processes use the other documents, wherever those stand
 	for _, file := range files {
 		project.Whole[file.Project] = project.Whole[file.Project] || !file.Alone
@@ -71,7 +74,7 @@ func ReadWith(files []File, known *Shared, describe Describer) (*Project, error)
 			continue
 		}
 		for _, doc := range r.documents(file) {
-			switch r.kindOf(doc) {
+			switch kind := r.kindOf(doc); kind {
 			case "process":
 				later = append(later, func() {
 					r.project, r.modules = file.Project, r.shared.modulesOf(file.Project)
@@ -93,12 +96,19 @@ func ReadWith(files []File, known *Shared, describe Describer) (*Project, error)
 					r.define(Document{"smartobject", name.Text}, name.pos)
 					objects[name.Text], project.Objects = objectDocument{node: doc}, append(project.Objects, name.Text)
 				}
+			case "event", "policy", "schedule":
+				if name := r.needs(doc, "the "+kind, kind); r.isText(name) {
+					d := Document{kind, name.Text}
+					r.define(d, name.pos)
+					project.bus[d] = busDocument{node: doc}
+					later = append(later, func() { project.bus[d] = busDocument{doc, r.shared.modulesOf(file.Project)} })
+				}
 			case "scenario":
 				project.Scenarios = append(project.Scenarios, r.scenario(doc))
 			}
 		}
 	}
-	r.shared.Objects = r.smartObjects(objects, describe)
+	r.shared.Objects, r.shared.Bus = r.smartObjects(objects, describe), r.readEvents(project.bus)
 	for _, read := range later {
 		read()
 	}
@@ -107,10 +117,18 @@ func ReadWith(files []File, known *Shared, describe Describer) (*Project, error)
 	return project, r.Err()
 }
 
-// Deployed returns the catalog after a deployment of the project, as Catalog.With does.
+// Deployed returns the catalog after a deployment of the project, as Catalog.With
+// does. Only then can the policies be read, which it adds to Shared.
 func (p *Project) Deployed(before Catalog, used func(process string, version int) bool) (Catalog, []*Lineage, error) {
 	after, changed, err := before.With(p.Processes, used)
-	return after, changed, cmp.Or(err, after.CheckReferences(p.Shared.Objects))
+	r := &reader{shared: p.Shared}
+	r.readPolicies(p.bus, &p.Shared.Bus, after)
+	var newest []*Process
+	for _, l := range after {
+		newest = append(newest, l.Newest.Process)
+	}
+	r.checkSubprocesses(newest)
+	return after, changed, cmp.Or(err, after.CheckReferences(p.Shared.Objects), r.Err())
 }
 
 // define refuses a second definition of one thing in a deployment.
@@ -165,6 +183,14 @@ func Load(name, source string) (*Process, error) {
 }
 
 func (r *reader) load(name, source string) *Process {
+	if doc := r.stored(name, source); doc != nil {
+		return r.process(doc)
+	}
+	return nil
+}
+
+// stored parses a canonical source, and makes its modules the reader's.
+func (r *reader) stored(name, source string) *node {
 	docs := r.documents(File{Name: name, Content: []byte(source)})
 	if r.modules = map[string]string{}; len(docs) == 0 {
 		return nil
@@ -174,28 +200,18 @@ func (r *reader) load(name, source string) *Process {
 			r.modules[module.Text] = code.Text
 		}
 	}
-	return r.process(docs[0])
+	return docs[0]
 }
 
 func (r *reader) kindOf(doc *node) string {
-	find := func(kinds []string) *node {
-		for _, kind := range kinds {
-			if i := slices.IndexFunc(doc.keys, func(key *node) bool { return key.Text == kind }); i >= 0 {
-				return doc.keys[i]
-			}
+	for _, kind := range documentKinds.known { // in this order, since process and event name a policy's trigger
+		if slices.ContainsFunc(doc.keys, func(key *node) bool { return key.Text == kind }) {
+			return kind
 		}
-		return nil
 	}
-	key := find([]string{"policy"}) // inside a policy, process names its trigger
-	if known := find(documentKinds.known); key == nil && known != nil {
-		return known.Text
-	}
-	switch key = find(documentKinds.unbuilt); {
-	case key != nil:
-		r.unbuilt(key, fmt.Sprintf("the document %q", key.Text))
-	case len(doc.keys) > 0:
-		r.unknown(doc.keys[0], "kind of document", slices.Concat(documentKinds.known, documentKinds.unbuilt))
-	default:
+	if len(doc.keys) > 0 {
+		r.unknown(doc.keys[0], "kind of document", documentKinds.known)
+	} else {
 		r.Add(doc.pos, "a document must have a key such as process or directory")
 	}
 	return ""

@@ -44,7 +44,8 @@ func (p *Project) Leftovers(before []Holding) (dropped []Holding, gone []Documen
 // Without returns what is known once documents have gone.
 func Without(catalog Catalog, shared *Shared, gone []Document) (Catalog, *Shared) {
 	catalog, shared = maps.Clone(catalog), shared.clone()
-	shared.Objects = maps.Clone(shared.Objects)
+	shared.Objects, shared.Sources = maps.Clone(shared.Objects), maps.Clone(shared.Sources)
+	maps.DeleteFunc(shared.Sources, func(d Document, _ string) bool { return slices.Contains(gone, d) })
 	is := func(kind, name string) bool { return slices.Contains(gone, Document{kind, name}) }
 	maps.DeleteFunc(catalog, func(name string, _ *Lineage) bool { return is("process", name) })
 	maps.DeleteFunc(shared.Settings, func(name string, _ Setting) bool { return is("setting", name) })
@@ -54,8 +55,8 @@ func Without(catalog Catalog, shared *Shared, gone []Document) (Catalog, *Shared
 	return catalog, shared
 }
 
-// CheckUses finds the versions that use a setting, calendar, SmartObject or
-// process that is not there. Its error is Faults.
+// CheckUses finds the versions that use a setting, calendar, SmartObject, event
+// or process that is not there. Its error is Faults.
 func (c Catalog) CheckUses(shared *Shared) error {
 	var faults Faults
 	for _, l := range c {

@@ -21,12 +21,13 @@ const (
 )
 
 var (
-	eventKinds = keysOf("event", "client set script email http call subprocess wait async", "raise")
+	eventKinds  = keysOf("event", "client set script email http call subprocess wait async raise", "")
+	policyKinds = keysOf("event", "start set script email http call raise", "")
 	// besides are the keys that may stand beside each kind of server event.
 	besides = map[string]string{"script": "edit", "http": "retry", "async": "do by edit", "wait": "calendar"}
 
 	emailKeys      = keysOf("email", "to subject body summary attach", "")
-	httpKeys       = keysOf("http", "method url headers body into retry", "")
+	httpKeys       = keysOf("http", "method url headers body into retry sign", "")
 	subprocessKeys = keysOf("subprocess", "process with into wait", "")
 
 	anyJSON = &value.Field{Name: "the value", Type: value.Type{Kind: value.JSON}}
@@ -46,7 +47,11 @@ func (r *processReader) events(at, after place, list *node) (events []Event) {
 		case kind == "client":
 			e, at = r.clientEvent(here.scope.env(), at.activity, r.object(n, clientKeys)), after
 		default:
-			r.object(n, keysOf(kind+" event", kind+" each onError "+besides[kind], ""))
+			beside := "each onError " + besides[kind]
+			if r.inPolicy { // whose runs are tried again as a whole
+				beside = map[string]string{"script": "edit"}[kind]
+			}
+			r.object(n, keysOf(kind+" event", kind+" "+beside, ""))
 			each := r.flag(n.get("each"), false)
 			if each && (at.activity == nil || len(at.activity.Destinations) == 0) {
 				r.Add(n.get("each").pos, "each needs an activity with destinations")
@@ -65,12 +70,12 @@ func (r *processReader) events(at, after place, list *node) (events []Event) {
 }
 
 func (r *processReader) kindOfEvent(n *node) string {
+	kinds := eventKinds.known
+	if r.inPolicy {
+		kinds = policyKinds.known
+	}
 	for _, key := range n.keys {
-		if slices.Contains(eventKinds.unbuilt, key.Text) {
-			r.unbuilt(key, `the event "`+key.Text+`"`)
-			return ""
-		}
-		if slices.Contains(eventKinds.known, key.Text) {
+		if slices.Contains(kinds, key.Text) {
 			if n.get(key.Text) == nil {
 				r.Add(key.pos, "%s has no value", key.Text)
 				return ""
@@ -81,7 +86,7 @@ func (r *processReader) kindOfEvent(n *node) string {
 	if len(n.keys) == 0 {
 		r.Add(n.pos, `an event is written like "client: Name" or "set: { field: value }"`)
 	} else {
-		r.unknown(n.keys[0], "event", slices.Concat(eventKinds.known, eventKinds.unbuilt))
+		r.unknown(n.keys[0], "event", kinds)
 	}
 	return ""
 }
@@ -114,12 +119,24 @@ func (r *processReader) serverEvent(at place, kind string, n *node) Event {
 	case "http":
 		e := r.httpEvent(at, r.object(spec, httpKeys))
 		e.Retry = r.count(n.get("retry"), 0, maxRetry, e.Retry)
+		if r.inPolicy {
+			if e.Retry = 0; spec.get("retry") != nil {
+				r.Add(spec.get("retry").pos, "give the policy its retry")
+			}
+		}
 		return e
 	case "call":
 		return r.callEvent(at, r.object(spec, callKeys))
 	case "subprocess":
 		return r.subprocessEvent(at, r.object(spec, subprocessKeys))
+	case "start":
+		return r.startEvent(at, r.object(spec, keysOf("start", "process with as", "")))
+	case "raise":
+		return r.raiseEvent(at, r.object(spec, keysOf("raise", "event with", "")))
 	case "wait":
+		if spec.get("event") != nil {
+			return r.listenEvent(at, spec)
+		}
 		e := &WaitEvent{Deadline: *r.deadline(env, spec, "for", "until")}
 		e.Calendar = r.calendarName(n.get("calendar"), e.Calendar)
 		return e
@@ -167,6 +184,7 @@ func (r *processReader) httpEvent(at place, n *node) *HTTPEvent {
 	env := at.scope.with(secretsName).env()
 	e := &HTTPEvent{
 		Method: "GET", URL: r.template(env, r.needs(n, "an http event", "url")), Headers: map[string]*rule.Template{},
+		Sign: r.template(env, n.get("sign")),
 		Into: r.into(at, n.get("into")), Retry: r.count(n.get("retry"), 0, maxRetry, defaultRetry),
 	}
 	if body := n.get("body"); body != nil {
@@ -241,14 +259,18 @@ func (r *reader) checkSubprocesses(processes []*Process) {
 		if i < 0 {
 			continue
 		}
-		fields, with := processes[i].Fields, c.node.get("with")
-		if with != nil && with.kind == mapNode {
-			r.part(c.scope.env(), with, fields.Type())
-		}
-		for _, f := range fields {
-			if f.Required && f.Initial == nil && f.Computed == nil && (with == nil || with.get(f.Name) == nil) {
-				r.Add(c.node.pos, "%s requires %s, so with must give it", c.process, f.Name)
-			}
+		r.checkWith(c, processes[i].Fields)
+	}
+}
+
+func (r *reader) checkWith(c call, fields Fields) {
+	with := c.node.get("with")
+	if with != nil && with.kind == mapNode {
+		r.part(c.scope.env(), with, fields.Type())
+	}
+	for _, f := range fields {
+		if f.Required && f.Initial == nil && f.Computed == nil && (with == nil || with.get(f.Name) == nil) {
+			r.Add(c.node.pos, "%s requires %s, so with must give it", c.process, f.Name)
 		}
 	}
 }

@@ -32,15 +32,14 @@ type processReader struct {
 	required map[string]string
 	// lostTarget reports that an activity was named which does not exist.
 	lostTarget bool
+	// inPolicy is set for the process behind a policy, and readOnly if its data is an instance's.
+	inPolicy, readOnly bool
 }
 
 func (r *reader) process(doc *node) *Process {
 	r.object(doc, processKeys)
-	p := &Process{
-		Name: r.name(doc.get("process"), "a process"), Description: r.text(doc.get("description")),
-		Pos: doc.pos, Source: string(doc.canonical(nil)),
-		activities: map[string]*Activity{}, clientEvents: map[string]*ClientEvent{}, sequences: map[string]*Sequence{},
-	}
+	reading := r.newProcess(doc, r.name(doc.get("process"), "a process"), doc.pos)
+	p := reading.Process
 	if name := doc.get("process"); name != nil {
 		p.Pos = name.pos
 	} else {
@@ -54,19 +53,29 @@ func (r *reader) process(doc *node) *Process {
 			r.Add(retain.pos, "retain %v", err)
 		}
 	}
-	reading := &processReader{reader: r, Process: p, written: map[*Field]bool{}, required: map[string]string{}}
 	reading.read(doc)
-	// A version keeps the code that it was deployed with.
-	for _, name := range slices.Sorted(maps.Keys(reading.required)) {
-		if !strings.Contains(p.Source, "\n") {
-			p.Source += "\n---"
-		}
-		p.Source += "\n? " + strconv.QuoteToASCII(name) + "\n: " + strconv.QuoteToASCII(reading.required[name])
-	}
-	for _, match := range secretName.FindAllStringSubmatch(p.Source, -1) {
-		p.Secrets = append(p.Secrets, match[1])
-	}
+	reading.seal()
 	return p
+}
+
+func (r *reader) newProcess(doc *node, name string, at Position) *processReader {
+	return &processReader{reader: r, written: map[*Field]bool{}, required: map[string]string{}, Process: &Process{
+		Name: name, Description: r.text(doc.get("description")), Pos: at, Source: string(doc.canonical(nil)),
+		activities: map[string]*Activity{}, clientEvents: map[string]*ClientEvent{}, sequences: map[string]*Sequence{},
+	}}
+}
+
+// seal adds the code modules to the source, so that a version keeps those that it was deployed with.
+func (r *processReader) seal() {
+	for _, name := range slices.Sorted(maps.Keys(r.required)) {
+		if !strings.Contains(r.Source, "\n") {
+			r.Source += "\n---"
+		}
+		r.Source += "\n? " + strconv.QuoteToASCII(name) + "\n: " + strconv.QuoteToASCII(r.required[name])
+	}
+	for _, match := range secretName.FindAllStringSubmatch(r.Source, -1) {
+		r.Secrets = append(r.Secrets, match[1])
+	}
 }
 
 var secretName = regexp.MustCompile(`secrets(?:\.|\[\\?["'])(\w+)`)
@@ -174,6 +183,9 @@ func (r *processReader) writable(n *node) *Field {
 	f := r.fieldNamed(n)
 	if f != nil && f.Computed != nil {
 		r.Add(n.pos, "%s is computed, so nothing can write it", f.Name)
+	}
+	if f != nil && r.readOnly {
+		r.Add(n.pos, "a policy cannot write the data of an instance")
 	}
 	r.written[f] = true
 	return f

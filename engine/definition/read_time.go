@@ -25,10 +25,7 @@ func (r *processReader) deadline(env *rule.Env, n *node, after, at string) *Dead
 	if n.kind != mapNode {
 		return &Deadline{When: r.when(env, n)}
 	}
-	r.object(n, keysOf("deadline", after+" "+at+" calendar", map[string]string{"for": "event match into"}[after]))
-	if n.get("event") != nil {
-		return &Deadline{}
-	}
+	r.object(n, keysOf("deadline", after+" "+at+" calendar", ""))
 	return r.deadlineIn(env, n, after, at)
 }
 

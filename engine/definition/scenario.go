@@ -40,8 +40,8 @@ var scenarioVerbs = map[string]string{
 	"act": onTask + "action* data comment", "save": onTask + "data comment", "open": onTask + "lease", "release": onTask,
 	"redirect": onTask + "to* comment", "delegate": onTask + "to* comment", "sleep": onTask + "until", "wake": onTask,
 	"setDue": onTask + "at", "sendBack": onTask + "activity comment", "addApprover": onTask + "user*",
-	"finish": onInstance + "event data", "respond": "process status body error", "answer": "result error", "outOfOffice": "as* to from until refused",
-	"expect": "process state folio data activities path tasks worklists slip waits errors mail requests calls",
+	"finish": onInstance + "event data", "respond": "process status body error", "answer": "result error", "raise": "event* as data refused", "outOfOffice": "as* to from until refused",
+	"expect": "process state folio data activities path tasks worklists slip waits errors mail requests calls events deadLetters",
 }
 
 func (r *reader) scenario(doc *node) *Scenario {

@@ -19,6 +19,7 @@ type Shared struct {
 	Calendars map[string]Calendar
 	Modules   map[Origin]string
 	Objects   SmartObjects
+	Bus
 }
 
 // Setting is a value that administrators can change at run time.
@@ -39,7 +40,7 @@ func (s *Shared) clone() *Shared {
 		maps.Copy(next.Settings, s.Settings)
 		maps.Copy(next.Calendars, s.Calendars)
 		maps.Copy(next.Modules, s.Modules)
-		next.Objects = s.Objects
+		next.Objects, next.Bus = s.Objects, s.Bus
 	}
 	return next
 }
@@ -69,6 +70,11 @@ func (s *Shared) Changes(before *Shared) (changes []string) {
 	for origin, code := range s.Modules {
 		if was, known := before.Modules[origin]; !known || code != was {
 			changes = append(changes, "module "+origin.Path+": deployed")
+		}
+	}
+	for d, source := range s.Sources {
+		if source != before.Sources[d] {
+			changes = append(changes, d.String()+": deployed")
 		}
 	}
 	for name, o := range s.Objects {

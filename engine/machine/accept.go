@@ -45,7 +45,9 @@ func (s *step) accept(given map[string]any, fields definition.Fields, files file
 	}
 	if len(writes) < len(given) {
 		for _, name := range slices.Sorted(maps.Keys(given)) {
-			if fields.Get(name) == nil {
+			if fields.Get(name) == nil && s.in.Transient() {
+				return nil, fault.Input(name, "there is no such field")
+			} else if fields.Get(name) == nil {
 				return nil, fault.Input(name, "version %d of %s has no such field", s.in.Version, s.in.Process)
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/routeslip/routeslip/engine/value"
 )
 
-// MaxCalls bounds the calls that one command sets off.
+// MaxCalls bounds the calls and raised events that one command sets off.
 const MaxCalls = 1000
 
 // Call asks for a method of a SmartObject. A Finish with its Wait answers it.
@@ -23,6 +23,7 @@ type Call struct {
 	With RawJSON `json:"with"`
 	// WantsResult reports that the process keeps something of the answer.
 	WantsResult bool `json:"wantsResult,omitempty"`
+	Depth       int  `json:"depth,omitempty"`
 }
 
 func (s *step) call(b *Branch, e *definition.CallEvent, wait ident.ID) error {
@@ -47,7 +48,7 @@ func (s *step) call(b *Branch, e *definition.CallEvent, wait ident.ID) error {
 		}
 		with = c.Append(value.AppendKey(with, name), v)
 	}
-	s.messages = append(s.messages, message{to: s.in.ID, command: Call{s.in.ID, wait, s.callerID(), e.Object, e.Method, append(with, '}'), e.Into != nil}})
+	s.messages = append(s.messages, message{to: s.in.ID, command: Call{s.in.ID, wait, s.callerID(), e.Object, e.Method, append(with, '}'), e.Into != nil, s.depth}})
 	return nil
 }
 

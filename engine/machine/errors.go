@@ -28,7 +28,11 @@ func (s *step) raise(b *Branch, err error) {
 		b, event, served.Wait = served, s.current(served), nil
 	}
 	handler, ofProcess := s.handlerFor(b, event)
-	if _, isFatal := errors.AsType[fatal](err); isFatal || handler == nil || s.ahead != nil || s.mayEnter(1) != nil {
+	_, isFatal := errors.AsType[fatal](err)
+	if s.backOff(b, failure, isFatal) {
+		return
+	}
+	if isFatal || handler == nil || s.ahead != nil || s.mayEnter(1) != nil {
 		s.fail(b, failure)
 		return
 	}

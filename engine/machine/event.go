@@ -39,12 +39,12 @@ const (
 	ErrorHandled      Kind = "ERROR_HANDLED"
 )
 
-// Kinds lists the kinds that clients see.
-var Kinds = []Kind{
-	InstanceStarted, InstanceCompleted, InstanceCancelled, InstanceFailed, ActivityStarted, ActivityCompleted,
-	TaskCreated, TaskOpened, TaskReleased, TaskCompleted, TaskWithdrawn, DataChanged,
-	InstanceSuspended, InstanceResumed, InstanceRepaired, InstanceMigrated, TaskReassigned, TaskUpdated, Escalated, ErrorHandled,
-}
+// The kinds of event that are about no instance.
+const (
+	Custom        Kind = definition.CustomKind
+	Scheduled     Kind = definition.ScheduledKind
+	ObjectChanged Kind = definition.ObjectChangedKind
+)
 
 // Kinds that only keep worklists up to date. They are in no history.
 const (
@@ -69,6 +69,8 @@ type Event struct {
 	Data RawJSON
 	// Had and Has are the principals on whose worklist the task was, and is.
 	Had, Has, Excluded []string
+	// Depth counts the policies that led to it, one setting off the next. The log does not keep it.
+	Depth int
 }
 
 // details builds the Data of an event.
@@ -110,7 +112,7 @@ func (d details) with(changes []change) details {
 func (s *step) emit(kind Kind, d details) *Event {
 	s.Events = append(s.Events, Event{
 		Kind: kind, At: s.Now, Process: s.in.Process, Ref: ident.Ref{Instance: s.in.ID},
-		Actor: s.callerID(), Data: RawJSON(append(d, '}')),
+		Actor: s.callerID(), Data: RawJSON(append(d, '}')), Depth: s.depth,
 	})
 	return &s.Events[len(s.Events)-1]
 }

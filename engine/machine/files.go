@@ -45,6 +45,10 @@ func (s *step) held([]string) Files {
 		}
 	}
 	maps.Copy(files, s.received)
+	if t := s.in.Flow.Trigger; t != nil {
+		_, ofEvent := s.context(&t.Heard)
+		maps.Copy(files, ofEvent)
+	}
 	for _, f := range s.version.Fields {
 		if f.HasFiles() && s.in.Data[f.Name] != (undecided{}) {
 			s.require([]string{f.Name})

@@ -160,6 +160,9 @@ func (s *step) leave(b *Branch, a *definition.Activity) error {
 	if err == nil && !stop {
 		err = s.mayEnter(len(targets))
 	}
+	if err == nil && targets != nil {
+		err = s.tooDeep()
+	}
 	if err != nil {
 		return err
 	}

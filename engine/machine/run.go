@@ -32,6 +32,16 @@ type Instances interface {
 // Run carries out a command, and all that follows from it for subprocesses and
 // their parents. If the command is refused, nothing is Put.
 func Run(env Env, instances Instances, in *Instance, command Command) error {
+	switch command := command.(type) {
+	case React:
+		env.depth = command.Depth + 1
+	case Hear:
+		env.depth = command.Depth
+	default:
+		if in.Flow.Trigger != nil {
+			env.depth = in.Flow.Trigger.Depth + 1
+		}
+	}
 	queue, err := stepOnce(&env, instances, in, command)
 	for started, called := 0, 0; err == nil && len(queue) > 0; queue = queue[1:] {
 		var more []message
@@ -39,6 +49,9 @@ func Run(env Env, instances Instances, in *Instance, command Command) error {
 		case startChild:
 			started++
 			more, err = runChild(&env, instances, queue[0].to, command, started)
+		case raising:
+			called++
+			more, err = runRaise(&env, instances, queue[0].to, command, called)
 		case Call:
 			called++
 			more, err = runCall(instances, command, called)

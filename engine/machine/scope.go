@@ -70,7 +70,17 @@ func (s *step) scope(b *Branch) rule.Scope {
 				return s.person(b.Turns[0].User)
 			}
 			return s.person(cmp.Or(s.in.Flow.Actor, s.in.Originator))
+		case "event":
+			if s.heard != nil {
+				return s.eventValue(s.heard)
+			}
+			return s.eventValue(&s.in.Flow.Trigger.Heard)
 		case "instance":
+			if t := s.in.Flow.Trigger; t != nil && t.Ref.Instance == 0 {
+				return nil
+			} else if t != nil {
+				return map[string]any{"id": t.Ref.Instance.String(), "folio": t.Folio}
+			}
 			return map[string]any{"id": s.in.ID.String(), "folio": s.in.Folio}
 		case "activities":
 			return s.activities()
@@ -124,7 +134,13 @@ func (s *step) tally(b *Branch, counts map[string]int64, total int64) map[string
 	return tally
 }
 
-func (s *step) person(id string) map[string]any { return s.Directory.Describe(id).Facts() }
+// person is empty for a policy whose event nobody set off.
+func (s *step) person(id string) any {
+	if id == "" && s.in.Transient() {
+		return nil
+	}
+	return s.Directory.Describe(id).Facts()
+}
 
 func (s *step) activities() map[string]any {
 	all := make(map[string]any, len(s.version.Activities))

@@ -47,6 +47,12 @@ func (s *step) serverEvent(b *Branch, event definition.Event) (err error) {
 	case *definition.HTTPEvent:
 		wait.ID = cmp.Or(b.Sent, s.NewID())
 		s.Effects = append(s.Effects, Effect{Request: wait.ID, Attempts: e.Retry + 1})
+	case *definition.RaiseEvent:
+		wait.ID = s.NewID()
+		err = s.raiseEvent(b, e, wait.ID)
+	case *definition.ListenEvent:
+		wait.ID = s.NewID()
+		wait.Key, err = s.listen(b, e)
 	case *definition.CallEvent:
 		wait.ID = s.NewID()
 		err = s.call(b, e, wait.ID)
@@ -178,10 +184,14 @@ func (s *step) subprocess(b *Branch, e *definition.SubprocessEvent, wait *Wait) 
 	if parent.Depth > MaxSubprocessDepth {
 		return fatal{fmt.Errorf("subprocesses may be nested at most %d deep", MaxSubprocessDepth)}
 	}
+	originator, err := s.originatorFor(b, e)
+	if err != nil {
+		return err
+	}
 	s.require(e.With.Reads())
 	with, err := e.With.Eval(s.scope(b))
 	if err == nil {
-		start := startChild{process: e.Process, originator: s.in.Originator, data: maps.Clone(with.(map[string]any)), files: s.held(nil), parent: parent}
+		start := startChild{process: e.Process, originator: originator, data: maps.Clone(with.(map[string]any)), files: s.held(nil), parent: parent}
 		s.messages = append(s.messages, message{wait.ID, start})
 	}
 	return err

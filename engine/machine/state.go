@@ -60,6 +60,8 @@ type Flow struct {
 	Suspended bool     `json:"suspended,omitempty"`
 	Grants    []Grant  `json:"grants,omitempty"`
 	Parent    *Parent  `json:"parent,omitempty"`
+	// Trigger is set for the run of a policy. It is replaced, never changed.
+	Trigger *Trigger `json:"trigger,omitempty"`
 }
 
 // Branch is one visit of a live path to an activity or, as a side branch, a
@@ -131,6 +133,10 @@ type Wait struct {
 	Until time.Time `json:"until,omitzero"`
 	// Child reports that ID is also that of a subprocess.
 	Child bool `json:"child,omitempty"`
+	// Key is the MatchKey of a wait for an event.
+	Key string `json:"key,omitempty"`
+	// Again reports that its event has failed, and runs again at Until.
+	Again bool `json:"again,omitempty"`
 }
 
 // Parent is the instance that started a subprocess.

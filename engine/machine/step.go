@@ -5,6 +5,7 @@ package machine
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/routeslip/routeslip/engine/definition"
@@ -27,6 +28,8 @@ type Env struct {
 
 	// scripted is how long the command's scripts have run.
 	scripted time.Duration
+	// depth is that of the events that the command records.
+	depth int
 	// offered holds the files that the command names. One that its caller may not use is empty.
 	offered Files
 }
@@ -92,10 +95,15 @@ type step struct {
 	ahead *lookAhead
 	// received holds the files of the parent or subprocess that sent the command.
 	received Files
+	// heard is the event that a wait is being given.
+	heard *Heard
 }
 
 func newStep(env Env, in *Instance) *step {
 	process := env.Catalog[in.Process]
+	if in.Transient() {
+		process = env.Shared.Transient(in.Process)
+	}
 	return &step{Env: env, process: process, version: process.Version(in.Version), in: in.clone()}
 }
 
@@ -126,6 +134,9 @@ func Step(env Env, in *Instance, command Command) (_ *Result, err error) {
 		s.in.Revision++
 	}
 	s.Instance, s.Changed, s.spent = s.in, s.Changed || len(s.Events) > 0, s.scripted
+	if in.Transient() { // which has no history
+		s.Events = slices.DeleteFunc(s.Events, func(e Event) bool { return e.Instance != 0 })
+	}
 	return &s.Result, nil
 }
 
@@ -161,7 +172,7 @@ func (s *step) conclude() {
 func (s *step) finish(state State, kind Kind, d details) {
 	in := s.in
 	in.State, in.FinishedAt, in.Errors = state, s.Now, nil
-	in.Flow = Flow{LastID: in.Flow.LastID, Actors: in.Flow.Actors, Actor: in.Flow.Actor, Grants: in.Flow.Grants, Parent: in.Flow.Parent}
+	in.Flow = Flow{LastID: in.Flow.LastID, Actors: in.Flow.Actors, Actor: in.Flow.Actor, Grants: in.Flow.Grants, Parent: in.Flow.Parent, Trigger: in.Flow.Trigger}
 	s.emit(kind, d)
 	s.reportToParent()
 }

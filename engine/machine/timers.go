@@ -61,7 +61,9 @@ func (s *step) nextDue() (at time.Time, fire func()) {
 	}
 	for _, b := range flow.Branches {
 		if b.Wait != nil && !b.Wait.Until.IsZero() && (fire == nil || b.Wait.Until.Before(at)) {
-			at, fire = b.Wait.Until, b.next
+			if at, fire = b.Wait.Until, b.next; b.Wait.Again {
+				fire = func() { b.Wait = nil }
+			}
 		}
 	}
 	for i, t := range flow.Timers {

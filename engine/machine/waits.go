@@ -15,7 +15,7 @@ import (
 )
 
 func (s *step) waiting(id ident.ID) *Branch {
-	if i := slices.IndexFunc(s.in.Flow.Branches, func(b *Branch) bool { return b.Wait != nil && b.Wait.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(s.in.Flow.Branches, func(b *Branch) bool { return b.Wait != nil && !b.Wait.Again && b.Wait.ID == id }); i >= 0 {
 		return s.in.Flow.Branches[i]
 	}
 	return nil
@@ -41,13 +41,13 @@ func (c Finish) apply(s *step) error {
 	if b == nil {
 		return nil
 	}
-	if b.Wait, b.Sent, s.Changed = nil, c.Wait, true; c.Refused {
+	if b.Wait, b.Sent, s.Changed = nil, c.Wait, true; c.Refused && !s.in.Transient() {
 		b.Sent = 0
 	}
 	s.received = c.files
 	var err error
 	switch {
-	case c.fatal:
+	case c.fatal || c.Refused && s.in.Transient():
 		err = fatal{errors.New(c.Error)}
 	case c.Error != "":
 		err = errors.New(c.Error)
@@ -136,7 +136,9 @@ func Request(env Env, in *Instance, wait ident.ID) (_ *outbound.Request, err err
 	}
 	scope := s.scope(b)
 	r := &outbound.Request{Method: e.Method, Key: s.serial(wait), Headers: map[string]string{}, Hosts: slices.Clip(s.version.Hosts)}
-	s.require(e.URL.Reads)
+	if s.require(e.URL.Reads); e.Sign != nil {
+		s.require(e.Sign.Reads)
+	}
 	var fixed bool
 	if r.URL, fixed, err = e.URL.Address(scope, "settings", "secrets"); err != nil {
 		return nil, err
@@ -145,6 +147,11 @@ func Request(env Env, in *Instance, wait ident.ID) (_ *outbound.Request, err err
 	}
 	for name, template := range e.Headers {
 		if r.Headers[http.CanonicalHeaderKey(name)], err = s.text(b, template); err != nil {
+			return nil, err
+		}
+	}
+	if e.Sign != nil {
+		if r.Secret, err = e.Sign.Complete(scope); err != nil {
 			return nil, err
 		}
 	}

@@ -11,9 +11,12 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
+
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 )
 
 const (
@@ -29,6 +32,8 @@ type Request struct {
 	Body        []byte
 	// Key is sent as Idempotency-Key, and is the same on every attempt.
 	Key string
+	// Secret, if set, signs it as Standard Webhooks has it, with Key as its id.
+	Secret string
 	// Hosts are all that may be called: host (any port), host:port, or
 	// *.domain (any name below it, but not the domain itself).
 	Hosts []string
@@ -104,12 +109,31 @@ func (r Request) build(ctx context.Context) (*http.Request, error) {
 	if r.Key != "" {
 		request.Header.Set("Idempotency-Key", r.Key)
 	}
+	if err := r.sign(request.Header); err != nil {
+		return nil, err
+	}
 	for name, texts := range request.Header {
 		if !headerName.MatchString(name) || !headerValue.MatchString(texts[0]) {
 			return nil, errors.New("a header has a character that HTTP does not allow, such as a line break")
 		}
 	}
 	return request, nil
+}
+
+func (r Request) sign(header http.Header) error {
+	if r.Secret == "" {
+		return nil
+	}
+	signer, err := webhooks.NewWebhook(r.Secret)
+	if err != nil {
+		return errors.New("the secret to sign with must be base64, with or without whsec_ before it")
+	}
+	now := time.Now()
+	signature, err := signer.Sign(r.Key, now, r.Body)
+	header.Set(webhooks.HeaderWebhookID, r.Key)
+	header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	header.Set(webhooks.HeaderWebhookSignature, signature)
+	return err
 }
 
 // checkRedirect keeps a redirect to the allowed hosts. Once the way has left

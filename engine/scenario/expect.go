@@ -40,6 +40,12 @@ func (r *run) found(key string, a args) (any, error) {
 			files := each(m.Attachments, func(a outbound.Attachment) any { return a.Name })
 			return item{"subject", fields{"to": names(m.To), "subject": m.Subject, "body": containing(m.Body), "attach": files}}
 		}), nil
+	case "events":
+		raised := r.raised
+		r.raised = nil
+		return raised, nil
+	case "deadLetters":
+		return each(r.instances, deadLetterItem), nil
 	case "calls":
 		made := r.calls
 		r.calls = nil

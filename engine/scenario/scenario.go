@@ -30,7 +30,7 @@ type Suite struct{ env machine.Env }
 
 // NewSuite returns the suite of a checked project.
 func NewSuite(project *definition.Project) (*Suite, error) {
-	catalog, _, err := definition.Catalog{}.With(project.Processes, nil)
+	catalog, _, err := project.Deployed(nil, nil)
 	nobody := &directory.Directory{}
 	accounts, _ := project.Relist(nobody, nil)
 	return &Suite{machine.Env{
@@ -64,6 +64,10 @@ type run struct {
 	mail []outbound.Mail
 	// calls holds those that were made since they were last expected.
 	calls, unanswered []machine.Call
+	// raised holds the custom events since they were last expected.
+	raised     []any
+	logged     int
+	deliveries []delivery
 	// unsent holds the mail of the command under way, whose summary shows where that ends.
 	unsent []letter
 }
@@ -104,7 +108,8 @@ func (a args) judge(err error) error {
 
 // describe says where everything stands, for a failure.
 func (r *run) describe() (lines []string) {
-	for _, in := range r.instances[max(len(r.instances)-5, 0):] {
+	shown := slices.DeleteFunc(slices.Clone(r.instances), func(in *machine.Instance) bool { return in.Transient() && in.Finished() })
+	for _, in := range shown[max(len(shown)-5, 0):] {
 		line := fmt.Sprintf("at %s, %s is %s", value.Text(r.env.Now), in.Process, in.State)
 		for _, t := range in.Tasks {
 			if t.Live() {
@@ -119,14 +124,24 @@ func (r *run) describe() (lines []string) {
 	return lines
 }
 
-// do carries out a command. The caller is nil for one that no user sends.
+// do carries out a command, and what its events set off. The caller is nil for one that no user sends.
 func (r *run) do(caller *directory.User, in *machine.Instance, command machine.Command) error {
+	if err := r.carryOut(caller, in, command); err != nil {
+		return err
+	}
+	return r.deliver()
+}
+
+func (r *run) carryOut(caller *directory.User, in *machine.Instance, command machine.Command) error {
 	env := r.env
 	env.Caller = caller
 	err := machine.Run(env, r, in, command)
 	for _, l := range r.unsent {
-		if l.Summary {
-			in, _ := r.Get(l.instance)
+		in, _ := r.Get(l.instance)
+		if in.Flow.Trigger != nil {
+			in, _ = r.Get(in.Flow.Trigger.Ref.Instance)
+		}
+		if l.Summary && in != nil {
 			slip, _ := machine.Slip(env, in)
 			l.Mail.Body += "\n\n" + machine.SlipText(env, slip)
 		}
@@ -178,6 +193,7 @@ func (r *run) Put(result *machine.Result) {
 		r.instances = append(r.instances, in)
 	}
 	for _, event := range result.Events {
+		r.record(event)
 		var about struct{ Activity string }
 		if event.Kind == machine.ActivityStarted && value.Unmarshal(event.Data, &about) == nil {
 			r.paths[in.ID] = append(r.paths[in.ID], about.Activity)
@@ -192,11 +208,12 @@ func (r *run) Put(result *machine.Result) {
 	}
 }
 
-// instance returns the newest of the process that a step names, or else the one that was started last.
+// instance returns the newest of the process that a step names, or else the one that was
+// started last: by a step, if any has.
 func (r *run) instance(a args) (*machine.Instance, error) {
 	process := a.text("process")
 	for _, in := range slices.Backward(r.instances) {
-		if in.Process == process || process == "" && in.ID == r.started {
+		if in.Process == process || process == "" && (in.ID == r.started || r.started == 0 && !in.Transient()) {
 			return in, nil
 		}
 	}

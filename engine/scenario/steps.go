@@ -32,6 +32,8 @@ func (r *run) step(step definition.ScenarioStep) (err error) {
 		err = r.setUsers(step.Users)
 	case "respond":
 		err = r.respond(a)
+	case "raise":
+		err = r.raise(a)
 	case "answer":
 		err = r.answer(a)
 	default:
@@ -154,7 +156,7 @@ func (r *run) respond(a args) error {
 			return fmt.Errorf("body %w", err)
 		}
 		if failure := cmp.Or(c.err, outbound.CheckStatus(status)); failure != nil {
-			finish.Error = failure.Error()
+			finish.Error, finish.Refused = failure.Error(), outbound.IsPermanent(failure)
 		}
 		finish.Response = &outbound.Response{Status: status, ContentType: "application/json", Body: []byte(value.Text(body))}
 		return r.do(nil, c.in, finish)

@@ -41,13 +41,21 @@ func (w *World) Caller(s Session) (*directory.User, error) {
 	return u, nil
 }
 
-// ObjectPrefix and a SmartObject's name stand in its events where others have their process.
-const ObjectPrefix = "object:"
-
-// ObjectOf returns the SmartObject of such an event, or nil.
+// ObjectOf returns the SmartObject of an event from what it has for a process, or nil.
 func (w *World) ObjectOf(subject string) *definition.SmartObject {
-	if name, isObject := strings.CutPrefix(subject, ObjectPrefix); isObject {
+	if name, isObject := strings.CutPrefix(subject, definition.ObjectPrefix); isObject {
 		return w.Shared.Objects[name]
+	}
+	return nil
+}
+
+// Audience returns the principals who, beside administrators, see the events of a SmartObject or a custom event.
+func (w *World) Audience(subject string) []string {
+	if o := w.ObjectOf(subject); o != nil {
+		return o.Viewers()
+	}
+	if e := w.Shared.EventOf(subject); e != nil {
+		return e.Access().View
 	}
 	return nil
 }

@@ -8,6 +8,16 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 )
 
+type DeadLetter struct {
+	ID     string `json:"id"`
+	Policy string `json:"policy"`
+	Error  string `json:"error"`
+	// What failed in its do list, or null for its condition.
+	Step     *string      `json:"step,omitempty"`
+	Attempts int          `json:"attempts"`
+	Event    *LoggedEvent `json:"event"`
+}
+
 type DeployResult struct {
 	// The processes and users that changed.
 	Changes []string `json:"changes"`
@@ -31,6 +41,15 @@ type Deployment struct {
 	Changes []string  `json:"changes"`
 }
 
+type EventType struct {
+	Name        string   `json:"name"`
+	Description *string  `json:"description,omitempty"`
+	Fields      []string `json:"fields"`
+	// The principals who, beside administrators, may raise it and see it.
+	Raise []string `json:"raise"`
+	View  []string `json:"view"`
+}
+
 type FileInput struct {
 	// How faults refer to the file.
 	Name    string `json:"name"`
@@ -51,6 +70,17 @@ type Key struct {
 	RevokedAt *time.Time `json:"revokedAt,omitempty"`
 }
 
+type LoggedEvent struct {
+	Cursor string `json:"cursor"`
+	Kind   string `json:"kind"`
+	// The custom event, process or SmartObject.
+	Name     string    `json:"name"`
+	At       time.Time `json:"at"`
+	Actor    *string   `json:"actor,omitempty"`
+	Instance *string   `json:"instance,omitempty"`
+	Data     any       `json:"data"`
+}
+
 type Mail struct {
 	To      []string `json:"to"`
 	Subject string   `json:"subject"`
@@ -61,6 +91,19 @@ type NewKey struct {
 	Key *Key `json:"key"`
 	// The key itself. It is not stored, and cannot be shown again.
 	Token string `json:"token"`
+}
+
+type Policy struct {
+	Name        string  `json:"name"`
+	Description *string `json:"description,omitempty"`
+	// A custom event, or a built-in kind.
+	Event string `json:"event"`
+	// The process or SmartObject that the event must be about.
+	About *string `json:"about,omitempty"`
+	Retry int     `json:"retry"`
+	// Events that it has not finished with, dead letters aside.
+	Waiting     int `json:"waiting"`
+	DeadLetters int `json:"deadLetters"`
 }
 
 type Setting struct {

@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"maps"
@@ -79,10 +80,11 @@ func Build(catalog definition.Catalog, shared *definition.Shared, newest func() 
 	b.generic()
 	b.activityReport()
 	b.tables()
-	b.types[typeKey{sort: eventSort}] = untypedEvent
 	for _, process := range catalog.Sorted() {
 		b.process(process)
 	}
+	b.customEvents(shared.Events)
+	b.notifications()
 	b.from = builtIn
 	for _, root := range []string{"Query", "Mutation", "Subscription"} {
 		b.define("type", root, "", "", b.roots[root])
@@ -111,7 +113,11 @@ func (b *builder) load(newest func() *Schema) (*Schema, error) {
 	for key, name := range b.types {
 		s.types[key], s.Objects[name].Evolving = s.Objects[name], true
 	}
-	s.TypeOf = func(v any) *exec.Object { return newest().types[v.(interface{ typeKey() typeKey }).typeKey()] }
+	s.TypeOf = func(v any) *exec.Object {
+		now := newest()
+		// Only an event can be of something that has no type: a SmartObject, or what has been pruned.
+		return cmp.Or(now.types[v.(interface{ typeKey() typeKey }).typeKey()], now.Objects[untypedEvent])
+	}
 	return s, nil
 }
 

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/routeslip/routeslip/engine/bus"
@@ -16,12 +17,7 @@ import (
 
 type event struct{ *bus.Entry }
 
-func (e event) typeKey() typeKey {
-	if e.Instance == 0 {
-		return typeKey{sort: eventSort}
-	}
-	return typeKey{e.Process, eventSort}
-}
+func (e event) typeKey() typeKey { return typeKey{e.Process, eventSort} }
 
 // eventFields are those of the interface Event, with the types of its instance and task.
 func (b *builder) eventFields(instanceType, taskType string) []field {
@@ -30,9 +26,16 @@ func (b *builder) eventFields(instanceType, taskType string) []field {
 	return []field{
 		{name: "cursor", typ: "String!", resolver: text(func(e event) string { return e.Cursor.String() })},
 		{name: "kind", typ: "EventKind!", resolver: text(func(e event) string { return string(e.Kind) })},
+		{name: "name", typ: "String", doc: "That of a custom event, a schedule or a SmartObject.", resolver: text(func(e event) string {
+			_, name, _ := strings.Cut(e.Process, ":")
+			return name
+		})},
 		{name: "at", typ: "DateTime!", resolver: moment(func(e event) time.Time { return e.At })},
 		{name: "actor", typ: "User", doc: "Whose command led to it.", resolver: userAt(func(e event) string { return e.Actor })},
 		{name: "instance", typ: instanceType, doc: "The instance as it is now.", resolver: exec.Resolve(func(c *exec.Call, parent any) (any, error) {
+			if parent.(event).Instance == 0 {
+				return nil, nil
+			}
 			return later(caller(c).Instance(c.Context, parent.(event).Instance, exec.Derive(c.Field, wants)), asInstance), nil
 		})},
 		{name: "task", typ: taskType, doc: "The task as it is now.", resolver: taskOfEvent(b.catalog, func(parent any) *bus.Entry { return parent.(event).Entry })},

@@ -1,0 +1,5 @@
+package graph
+
+import "net/http"
+
+func (s *Server) addHooks(*http.ServeMux) {}

@@ -1,0 +1,5 @@
+package graph
+
+import "net/http"
+
+func (s *Server) addLinks(*http.ServeMux) {}
