@@ -182,7 +182,7 @@ directory: { users: { root: { admin: true } } }`)
 func TestFaultsInEventsAndPoliciesAreNamed(t *testing.T) {
 	node := graphtest.Start(t, invoices)
 	for document, want := range map[string]string{
-		`{ policy: P, event: Payed, do: [{ script: "1" }] }`:                                 `unknown event "Payed"; did you mean "Paid"?`,
+		`{ policy: P, event: Paif, do: [{ script: "1" }] }`:                                  `unknown event "Paif"; did you mean "Paid"?`,
 		`{ policy: P, event: Paid, when: event.data.amount > 1, do: [{ script: "1" }] }`:     "undefined field 'amount'",
 		`{ policy: P, event: Paid, do: [{ wait: 1h }] }`:                                     `unknown event "wait"`,
 		`{ policy: P, event: Paid }`:                                                         "a policy needs something to do",

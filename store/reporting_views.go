@@ -193,10 +193,6 @@ func fixedViews() []reportView {
 		{name: "_due_at", typ: timestampType, value: "t.due_at"},
 	}
 	const ofTask = " left join instance i on i.instance_id = t.instance_id where reported(t.process)"
-	var kinds []string
-	for _, kind := range definition.InstanceKinds {
-		kinds = append(kinds, string(kind))
-	}
 	changes := shownMembers("d.data->'changes'", "e.process || '.' || case e.kind when 'TASK_COMPLETED' then (d.data->>'clientEvent') || '.' else '' end")
 	// An error's message may hold a NUL, which jsonb refuses.
 	data := "replace(replace(e.data, " + sqlb.Literal(`\\`) + ", " + sqlb.Literal(`\u005c`) + "), " + sqlb.Literal(`\u0000`) + ", " + sqlb.Literal(`\ufffd`) + ")::jsonb"
@@ -215,7 +211,7 @@ func fixedViews() []reportView {
 		}...),
 	}, {
 		name: "events",
-		rows: "from event e, (select) read_only where reported(e.process) and e.kind = any(" + sqlb.Literal(sqlb.Array(kinds)) + "::text[])",
+		rows: "from event e, (select) read_only where reported(e.process) and e.kind = any(" + sqlb.Literal(sqlb.Array(definition.InstanceKinds)) + "::text[])",
 		columns: []viewColumn{
 			{name: "seq", typ: "bigint", value: "e.seq"},
 			{name: "kind", typ: "text", value: "e.kind"},

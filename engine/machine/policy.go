@@ -39,6 +39,7 @@ type React struct {
 	Error string
 }
 
+//nolint:unparam // it is a Command
 func (c React) apply(s *step) error {
 	s.in.State, s.in.Flow.Trigger, s.in.Originator = Active, &c.Trigger, c.Originator
 	if s.in.Flow.Actor = c.Actor; c.Originator == "" {
@@ -119,6 +120,7 @@ type Abandon struct {
 	Error string
 }
 
+//nolint:unparam // it is a Command
 func (c Abandon) apply(s *step) error {
 	if b := s.waiting(c.Wait); b != nil {
 		s.Changed = true
