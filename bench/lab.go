@@ -31,7 +31,8 @@ func openLab(ctx context.Context) (_ *lab, err error) {
 	}
 	l.postgres, err = privatepg.Start(ctx, privatepg.Options{Data: l.dir, Programs: os.Getenv("ROUTESLIP_POSTGRES_BIN"), Settings: strings.Fields(`
 		fsync=on synchronous_commit=on shared_buffers=4GB effective_cache_size=8GB work_mem=16MB
-		maintenance_work_mem=512MB max_wal_size=8GB max_connections=200 jit=off timezone=UTC`)})
+		maintenance_work_mem=512MB max_wal_size=8GB max_connections=200 jit=off timezone=UTC
+		shared_preload_libraries=pg_stat_statements pg_stat_statements.track=none`)})
 	return l, err
 }
 

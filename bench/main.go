@@ -12,12 +12,13 @@ import (
 )
 
 var (
-	tasks      = flag.Int("tasks", 1_000_000, "open tasks for the read workloads")
-	timerCount = flag.Int("timers", 100_000, "timers that are due at once")
-	rounds     = flag.Int("rounds", 3, "rounds, in each of which every system runs once")
-	length     = flag.Duration("length", 5*time.Second, "length of one run")
-	only       = flag.String("only", "reads,large,writes,routing,gateway", "the parts to run")
-	keep       = flag.String("keep", "", "a folder that keeps the loaded data for the next run")
+	tasks           = flag.Int("tasks", 1_000_000, "open tasks for the read workloads")
+	timerCount      = flag.Int("timers", 100_000, "timers that are due at once")
+	subscriberCount = flag.Int("subscribers", 20_000, "WebSocket subscribers, each on a worklist of their own")
+	rounds          = flag.Int("rounds", 3, "rounds, in each of which every system runs once")
+	length          = flag.Duration("length", 5*time.Second, "length of one run")
+	only            = flag.String("only", "reads,large,writes,routing,gateway,subscribers", "the parts to run")
+	keep            = flag.String("keep", "", "a folder that keeps the loaded data for the next run")
 )
 
 func main() {
@@ -35,7 +36,10 @@ func run(ctx context.Context) error {
 	}
 	defer lab.close()
 	results := &figures{rates: map[string][]float64{}}
-	parts := map[string]func(context.Context, *figures) error{"reads": lab.reads, "writes": lab.writes, "routing": lab.routing, "large": lab.large, "gateway": lab.gateway}
+	parts := map[string]func(context.Context, *figures) error{
+		"reads": lab.reads, "writes": lab.writes, "routing": lab.routing, "large": lab.large, "gateway": lab.gateway,
+		"subscribers": lab.subscribers,
+	}
 	for name := range strings.SplitSeq(*only, ",") {
 		if parts[name] == nil {
 			return fmt.Errorf("there is no part %q", name)

@@ -61,18 +61,23 @@ func (l *lab) routeslip(database string, paths ...string) (_ *node, err error) {
 	if err := n.deploy(append(paths, file)...); err != nil {
 		return nil, err
 	}
+	return n, n.addKeys(userCount)
+}
+
+// addKeys gives a key to each of the first users who has none.
+func (n *node) addKeys(users int) error {
 	c, err := dial(n.address)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { _ = c.Close() }()
 	c.path = "/admin/graphql"
-	for user := range userCount {
+	for user := len(n.tokens); user < users; user++ {
 		body, err := c.post(n.admin, document(`mutation($u: ID!) { keyCreate(user: $u) { token } }`), `{"u":"u%d"}`, user)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		n.tokens = append(n.tokens, gjson.GetBytes(body, "data.keyCreate.token").String())
 	}
-	return n, nil
+	return nil
 }
