@@ -61,6 +61,9 @@ const preparedKey = "routeslip"
 func (e executor) CreateOperationContext(ctx context.Context, params *graphql.RawParams) (op *graphql.OperationContext, errs gqlerror.List) {
 	op = &graphql.OperationContext{RecoverFunc: graphql.DefaultRecover}
 	defer recoverInto(&errs)
+	if errs := e.persisted.resolve(ctx, op, params); errs != nil {
+		return op, errs
+	}
 	doc, errs := e.current.Load().compile(params.Query)
 	if errs != nil {
 		return op, errs

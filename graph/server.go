@@ -3,11 +3,14 @@
 package graph
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/outbound"
@@ -17,18 +20,22 @@ import (
 	"github.com/routeslip/routeslip/graph/transport"
 	"github.com/routeslip/routeslip/smartobjects"
 	"github.com/routeslip/routeslip/store"
+	"github.com/routeslip/routeslip/store/redislink"
 )
 
 // Server is one node.
 type Server struct {
-	gateway smartobjects.Gateway
-	current atomic.Pointer[generation]
+	gateway   smartobjects.Gateway
+	current   atomic.Pointer[generation]
+	persisted persisted
+	limiter   *transport.Limiter // or nil
 
 	streams     context.Context
 	stopStreams context.CancelFunc
 	stopBus     context.CancelFunc
 	stopMail    func()
 	stopWork    func()
+	stopRedis   func()
 	caught      *outbound.Catcher // or nil
 	exports     atomic.Int32      // that are running
 	following   sync.WaitGroup
@@ -40,11 +47,24 @@ type Options struct {
 	store.Options
 	// MailListener takes inbound mail, or is nil.
 	MailListener net.Listener
+	// RedisURL is the Redis that the nodes share, or "".
+	RedisURL string
+	// RateLimit is how many requests a user may send in a second. Zero allows any number.
+	RateLimit int
+	// PollInterval replaces that of the bus, unless it is zero.
+	PollInterval time.Duration
 }
 
 // Open starts a node on a database.
 func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, err error) {
-	s := &Server{}
+	var redis *redislink.Link
+	if options.RedisURL != "" {
+		if redis, err = redislink.New(options.RedisURL); err != nil {
+			return nil, fmt.Errorf("the Redis URL: %w", err)
+		}
+		options.OnWrite = redis.Announce
+	}
+	s := &Server{persisted: newPersisted(redis), limiter: transport.NewLimiter(options.RateLimit), stopRedis: func() {}}
 	s.caught, _ = options.Mailer.(*outbound.Catcher)
 	options.Prepare = s.regenerate
 	if s.gateway.Store, err = store.Open(ctx, databaseURL, options.Options); err != nil {
@@ -64,8 +84,13 @@ func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, 
 	s.streams, s.stopStreams = context.WithCancel(context.Background())
 	var running context.Context
 	running, s.stopBus = context.WithCancel(context.Background())
+	if redis != nil {
+		s.stopRedis = redis.Start(s.gateway.Store.Installation(), s.gateway.Store.Wake)
+		s.following.Go(func() { s.limiter.Share(running, redis.Count) })
+	}
 	s.stopMail = s.takeMail(options.MailListener)
-	s.following.Go(func() { s.gateway.Bus.Run(running) })
+	s.following.Go(func() { s.gateway.Bus.Run(running, cmp.Or(options.PollInterval, bus.PollInterval)) })
+	s.following.Go(func() { s.gateway.Store.ExpireLog(running) })
 	return s, nil
 }
 
@@ -85,14 +110,14 @@ func (s *Server) Gateway() smartobjects.Gateway { return s.gateway }
 func (s *Server) Handler() http.Handler {
 	db := s.gateway.Store
 	mux := http.NewServeMux()
-	api := &transport.Handler{Executor: executor{s}, SignIn: db.SignIn, Streams: s.streams}
+	api := &transport.Handler{Executor: executor{s}, SignIn: db.SignIn, Limiter: s.limiter, Streams: s.streams}
 	mux.Handle("/graphql", api)
 	mux.Handle("/export", api.Plain(s.export))
 	s.addHooks(mux)
 	s.addLinks(mux)
 	mux.Handle("POST /files", api.Plain(s.upload))
 	mux.Handle("GET "+schema.FilePath+"{id}", api.Plain(s.download))
-	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught), SignIn: db.SignIn, Streams: s.streams})
+	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught), SignIn: db.SignIn, Limiter: s.limiter, Streams: s.streams})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { say(w, http.StatusOK, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		if s.streams.Err() != nil || db.Ping(r.Context()) != nil {
@@ -120,6 +145,7 @@ func (s *Server) Close() {
 	s.stopWork()
 	s.stopBus()
 	s.following.Wait()
+	s.stopRedis()
 	s.gateway.Files.Close()
 	s.gateway.Store.Close()
 }

@@ -87,12 +87,12 @@ func TestAWriteThatCommitsLateIsNotMissed(t *testing.T) {
 	require.NoError(t, tx.Rollback(t.Context()))
 	writing.Wait()
 	require.Equal(t, a.id, stream.Next().Get("instance.id").String())
-	require.Equal(t, a.id, erin.Subscribe(completed, vars{"after": first.Get("cursor").String()}).Next().Get("instance.id").String())
+	require.Equal(t, a.id, erin.At(other.URL).Subscribe(completed, vars{"after": first.Get("cursor").String()}).Next().Get("instance.id").String())
 }
 
 func TestTheEventsOfOneActionCanBeReadOneAtATime(t *testing.T) {
 	node := orders(t)
-	alice := node.As("alice")
+	alice := node.As("alice").At(graphtest.Join(t, node.Database).URL)
 	o := startOrder(alice, vars{"amount": 1})
 	given := vars{"after": alice.Get(`{ events(last: 1) { pageInfo { endCursor } } }`).Get("pageInfo.endCursor").String()}
 	node.As("bob").Get(approve, vars{"id": o.task})

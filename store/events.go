@@ -48,9 +48,9 @@ func (s *Store) Head(ctx context.Context) (head bus.Cursor, err error) {
 }
 
 // Tail implements bus.Log.
-func (s *Store) Tail(ctx context.Context, after bus.Cursor, limit int) (bus.Batch, error) {
+func (s *Store) Tail(ctx context.Context, after bus.Cursor, limit int, viewers bool) (bus.Batch, error) {
 	const stretch = "select * from event where seq > $1 order by seq limit $2"
-	out := bus.Batch{Viewers: map[ident.ID][]directory.Offer{}}
+	var out bus.Batch
 	var epoch int64
 	known := s.current.Load()
 	batch := &pgx.Batch{}
@@ -59,26 +59,29 @@ func (s *Store) Tail(ctx context.Context, after bus.Cursor, limit int) (bus.Batc
 		return err
 	})
 	// These run later, so they cover at least the entries above.
-	batch.Queue("select instance_id, principal, unless from viewer where (task_id >= 0 or task_id = any($3))"+
-		" and instance_id = any(array(select instance_id from ("+stretch+") e))", after, limit, known.tags).
-		Query(func(rows pgx.Rows) error {
-			var id int64
-			var offer directory.Offer
-			_, err := pgx.ForEachRow(rows, []any{&id, &offer.Principal, &offer.Unless}, func() error {
-				offer.Principal = strings.TrimPrefix(offer.Principal, machine.AsleepPrefix)
-				out.Viewers[ident.ID(id)] = append(out.Viewers[ident.ID(id)], offer)
-				return nil
+	if viewers {
+		out.Viewers = map[ident.ID][]directory.Offer{}
+		batch.Queue("select instance_id, principal, unless from viewer where (task_id >= 0 or task_id = any($3))"+
+			" and instance_id = any(array(select instance_id from ("+stretch+") e))", after, limit, known.tags).
+			Query(func(rows pgx.Rows) error {
+				var id int64
+				var offer directory.Offer
+				_, err := pgx.ForEachRow(rows, []any{&id, &offer.Principal, &offer.Unless}, func() error {
+					offer.Principal = strings.TrimPrefix(offer.Principal, machine.AsleepPrefix)
+					out.Viewers[ident.ID(id)] = append(out.Viewers[ident.ID(id)], offer)
+					return nil
+				})
+				return err
 			})
-			return err
-		})
-	batch.Queue("select epoch from head").QueryRow(func(row pgx.Row) error { return row.Scan(&epoch) })
+	}
+	batch.Queue("select epoch, expired from head").QueryRow(func(row pgx.Row) error { return row.Scan(&epoch, &out.Expired) })
 	if err := s.internal.SendBatch(ctx, batch).Close(); err != nil {
 		return out, err
 	}
 	if err := s.syncTo(ctx, epoch); err != nil || s.World().Generation == known.Generation {
 		return out, err
 	}
-	return s.Tail(ctx, after, limit) // the viewers were read by rules that may have ended
+	return s.Tail(ctx, after, limit, viewers) // the viewers were read by rules that may have ended
 }
 
 // Replay implements bus.Log.
@@ -88,7 +91,7 @@ func (s *Store) Replay(ctx context.Context, session world.Session, interest bus.
 		return nil, 0, err
 	}
 	upTo = min(upTo, after+replayStride)
-	page, err := v.Events(ctx, EventList{Interest: interest, After: after, Before: upTo + 1, Size: limit})
+	page, err := v.Events(ctx, EventList{Interest: interest, After: after, Resumes: true, Before: upTo + 1, Size: limit})
 	if err != nil {
 		return nil, 0, err
 	}
@@ -103,9 +106,11 @@ type EventList struct {
 	bus.Interest
 	// After and Before bound the page. A Before of zero does not.
 	After, Before bus.Cursor
-	Size          int
-	Backward      bool
-	Total         bool
+	// Resumes says that After is a cursor, which may have expired.
+	Resumes  bool
+	Size     int
+	Backward bool
+	Total    bool
 }
 
 // EventPage is the answer to an EventList.
@@ -187,13 +192,19 @@ func (s *statement) readEventPages(ctx context.Context, list EventList, sql sqlb
 	return pages, rows.Err()
 }
 
-// Events lists the entries that the caller may see.
+// Events lists the retained entries that the caller may see.
 func (v *View) Events(ctx context.Context, list EventList) (*EventPage, error) {
 	s, branches := &statement{View: v}, []sqlb.SQL{"true"}
 	if !list.Worklist {
 		branches = s.visibleBranches("e", s.audienceOf()...)
 	}
+	for i := range branches {
+		branches[i] += " and " + isRetained
+	}
 	pages, err := s.readEventPages(ctx, list, "select 0, * from ("+s.eventPage(list, branches)+") page")
+	if err == nil && list.Resumes {
+		err = v.store.checkCursor(ctx, list.After)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -54,6 +54,10 @@ type Options struct {
 	Connections map[string]string
 	// OnRead is told each statement that a View reads with.
 	OnRead func(sql string)
+	// OnWrite is told that this node has changed the log or the World. It must not wait.
+	OnWrite func()
+	// LogRetention is how long a cursor stays good. Zero keeps the log for ever.
+	LogRetention time.Duration
 }
 
 // Store is one node's access to the database.
@@ -66,6 +70,7 @@ type Store struct {
 	databases                 databases
 	replica                   *replica // or nil
 
+	installation     string
 	ids              *ident.Source
 	writers          []chan *request
 	reads            chan *read
@@ -108,7 +113,7 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 		}
 	}
 	var node int64
-	if err = s.internal.QueryRow(ctx, "select nextval('node_number')").Scan(&node); err == nil {
+	if err = s.internal.QueryRow(ctx, "select nextval('node_number'), installation::text from head").Scan(&node, &s.installation); err == nil {
 		s.ids, err = ident.NewSource(node), s.Sync(ctx)
 	}
 	if err != nil {
@@ -153,6 +158,9 @@ func (s *Store) connect(ctx context.Context) (*pgx.Conn, error) {
 	}
 	return conn, nil
 }
+
+// Installation names the database among all others.
+func (s *Store) Installation() string { return s.installation }
 
 // Ping tells whether the database answers.
 func (s *Store) Ping(ctx context.Context) error { return s.internal.Ping(ctx) }

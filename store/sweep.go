@@ -60,6 +60,7 @@ func (f *Files) Sweep(ctx context.Context, now time.Time) error {
 	if err := f.store.Sync(ctx); err != nil {
 		return err
 	}
+	err = f.store.sweepLog(ctx, conn, now)
 	for _, process := range f.store.World().Catalog.Sorted() {
 		err = errors.Join(err, f.sweepInstances(ctx, conn, process.Name, now))
 	}

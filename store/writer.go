@@ -139,10 +139,17 @@ func (s *Store) settle(requests []*request) {
 	}
 }
 
-// Written signals that this node has changed the log or the World.
+// Written signals that a node has changed the log or the World.
 func (s *Store) Written() <-chan struct{} { return s.written }
 
-func (s *Store) signal() { wake(s.written) }
+// Wake tells the store that another node has written.
+func (s *Store) Wake() { wake(s.written) }
+
+func (s *Store) signal() {
+	if wake(s.written); s.options.OnWrite != nil {
+		s.options.OnWrite()
+	}
+}
 
 func wake(sleeper chan struct{}) {
 	select {

@@ -2,11 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"math"
 	"net"
+	"time"
 
+	"github.com/routeslip/routeslip/engine/calendar"
 	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/graph"
 	"github.com/routeslip/routeslip/store"
@@ -17,14 +20,30 @@ type listenFlag struct {
 }
 
 type outsideFlags struct {
-	SMTPURL    string            `name:"smtp-url" placeholder:"URL" help:"The mail server: smtp://[USER:PASSWORD@]HOST:PORT, or smtps://."`
-	SMTPListen string            `name:"smtp-listen" placeholder:"ADDR" help:"An address on which to take mail that raises events. Off by default."`
-	PublicURL  string            `placeholder:"URL" help:"The address at which people reach the nodes, for links in mail. By default it is the one listened on."`
-	MailFrom   string            `default:"routeslip@localhost" placeholder:"ADDRESS" help:"The sender of mail (default: ${default})."`
-	HTTPAllow  []string          `name:"http-allow" placeholder:"HOST" help:"Hosts that http events may call, beside those that their files name: HOST, HOST:PORT or *.DOMAIN."`
-	BlobURL    string            `placeholder:"URL" help:"Where uploads and archives go: file:///FOLDER or s3://BUCKET. By default uploads go to the database, and nothing is archived."`
-	MaxFileMB  int64             `name:"max-file-mb" default:"100" placeholder:"MB" help:"The largest upload (default: ${default})."`
-	Connection map[string]string `placeholder:"NAME=URL" help:"Another PostgreSQL database, for SmartObjects that name it."`
+	SMTPURL      string            `name:"smtp-url" placeholder:"URL" help:"The mail server: smtp://[USER:PASSWORD@]HOST:PORT, or smtps://."`
+	SMTPListen   string            `name:"smtp-listen" placeholder:"ADDR" help:"An address on which to take mail that raises events. Off by default."`
+	PublicURL    string            `placeholder:"URL" help:"The address at which people reach the nodes, for links in mail. By default it is the one listened on."`
+	MailFrom     string            `default:"routeslip@localhost" placeholder:"ADDRESS" help:"The sender of mail (default: ${default})."`
+	HTTPAllow    []string          `name:"http-allow" placeholder:"HOST" help:"Hosts that http events may call, beside those that their files name: HOST, HOST:PORT or *.DOMAIN."`
+	BlobURL      string            `placeholder:"URL" help:"Where uploads and archives go: file:///FOLDER or s3://BUCKET. By default uploads go to the database, and nothing is archived."`
+	MaxFileMB    int64             `name:"max-file-mb" default:"100" placeholder:"MB" help:"The largest upload (default: ${default})."`
+	Connection   map[string]string `placeholder:"NAME=URL" help:"Another PostgreSQL database, for SmartObjects that name it."`
+	RedisURL     string            `placeholder:"URL" help:"A Redis that carries wake-ups, persisted queries and rate limits between nodes: redis://HOST:PORT, rediss:// or unix://."`
+	RateLimit    int               `default:"100000" placeholder:"N" help:"The requests that a user may send in a second, or 0 for any number (default: ${default})."`
+	LogRetention string            `default:"30d" placeholder:"DURATION" help:"How long an event cursor stays good (default: ${default})."`
+}
+
+func (f outsideFlags) logRetention() (time.Duration, error) {
+	d, err := calendar.ParseDuration(f.LogRetention)
+	if err != nil {
+		return 0, fmt.Errorf("--log-retention %w", err)
+	}
+	now := time.Now().UTC()
+	retention := now.Sub(now.AddDate(0, -d.Months, -d.Days)) + d.Clock
+	if retention < time.Second {
+		return 0, errors.New("--log-retention must be at least 1s")
+	}
+	return retention, nil
 }
 
 // options uses the mailer, which may be nil, if no mail server is given.
@@ -32,13 +51,20 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 	if f.MaxFileMB < 1 || f.MaxFileMB > math.MaxInt32>>20 { // a file's size is an Int
 		return graph.Options{}, fmt.Errorf("--max-file-mb must be from 1 to %d", math.MaxInt32>>20)
 	}
+	if f.RateLimit < 0 {
+		return graph.Options{}, errors.New("--rate-limit must not be negative")
+	}
+	retention, err := f.logRetention()
+	if err != nil {
+		return graph.Options{}, err
+	}
 	if f.SMTPURL != "" {
 		mailer, err = outbound.NewSMTP(f.SMTPURL, f.MailFrom)
 	} else if mailer == nil {
 		slog.Info("mail waits in the database until a node has --smtp-url")
 	}
 	outside := store.Outside{Mailer: mailer, Hosts: f.HTTPAllow, PublicURL: f.PublicURL, BlobURL: f.BlobURL, MaxFileBytes: f.MaxFileMB << 20}
-	options := graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection}}
+	options := graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection, LogRetention: retention}, RedisURL: f.RedisURL, RateLimit: f.RateLimit}
 	if f.SMTPListen != "" && err == nil {
 		options.MailListener, err = net.Listen("tcp", f.SMTPListen)
 	}

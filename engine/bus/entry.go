@@ -17,6 +17,9 @@ const cursorPrefix = "e"
 
 func (c Cursor) String() string { return cursorPrefix + strconv.FormatInt(int64(c), 36) }
 
+// ErrExpired refuses a cursor after which the log is no longer whole.
+var ErrExpired = &fault.Error{Code: fault.CursorExpired, Field: "after", Message: "the log no longer reaches back to this cursor; read the state again, and go on from a new one"}
+
 // ParseCursor reads what String wrote. The error names the argument.
 func ParseCursor(argument, text string) (Cursor, error) {
 	n, err := strconv.ParseInt(strings.TrimPrefix(text, cursorPrefix), 36, 64)

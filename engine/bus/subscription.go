@@ -28,7 +28,7 @@ type Subscription struct {
 // Subscribe follows the log from just after a cursor or, if that is nil, from now.
 func (b *Bus) Subscribe(ctx context.Context, session world.Session, interest Interest, after *Cursor) (*Subscription, error) {
 	s := &Subscription{bus: b, session: session, interest: interest, ready: make(chan struct{}, 1)}
-	position, _ := b.state()
+	position, _, _ := b.state()
 	if after != nil && *after <= position {
 		s.cursor = *after
 		return s, nil
@@ -43,9 +43,9 @@ func (b *Bus) Subscribe(ctx context.Context, session world.Session, interest Int
 	return s, nil
 }
 
-func (s *Subscription) wake() {
+func wake(sleeper chan struct{}) {
 	select {
-	case s.ready <- struct{}{}:
+	case sleeper <- struct{}{}:
 	default:
 	}
 }

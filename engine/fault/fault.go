@@ -19,6 +19,7 @@ const (
 	BadInput        Code = "BAD_USER_INPUT"
 	Conflict        Code = "CONFLICT"
 	LimitExceeded   Code = "LIMIT_EXCEEDED"
+	CursorExpired   Code = "CURSOR_EXPIRED"
 	Unavailable     Code = "UNAVAILABLE"
 	Internal        Code = "INTERNAL"
 )

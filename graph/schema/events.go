@@ -79,7 +79,7 @@ func eventList(c *exec.Call) (list store.EventList, w query.Window, err error) {
 	if w, err = window(c.Args()); err != nil {
 		return list, w, err
 	}
-	list = store.EventList{Interest: interest(c.Args()), Size: w.Size, Backward: w.Backward}
+	list = store.EventList{Interest: interest(c.Args()), Size: w.Size, Backward: w.Backward, Resumes: w.After != ""}
 	list.Total = *exec.Derive(c.Field, func(shape exec.Shape) *bool { return new(shape["totalCount"] != nil) })
 	if w.After != "" {
 		list.After, err = bus.ParseCursor("after", w.After)

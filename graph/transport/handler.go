@@ -12,6 +12,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/world"
+	"github.com/routeslip/routeslip/graph/apierror"
 )
 
 // Limits of the transports.
@@ -32,6 +33,8 @@ type Handler struct {
 	Executor graphql.GraphExecutor
 	// SignIn returns the session of an API key.
 	SignIn func(ctx context.Context, key string) (world.Session, error)
+	// Limiter counts each request, and each operation on a socket. It may be nil.
+	Limiter *Limiter
 	// Streams is the context of sockets and event streams, which end with it.
 	Streams context.Context
 }
@@ -48,6 +51,18 @@ func (h *Handler) signIn(ctx context.Context, authorization string) (context.Con
 	}
 	session, err := h.SignIn(ctx, strings.TrimSpace(key))
 	return context.WithValue(ctx, sessionKey{}, session), err
+}
+
+// admit signs a request in and counts it, or answers it.
+func (h *Handler) admit(x exchange) (_ context.Context, ok bool) {
+	ctx, err := h.signIn(x.r.Context(), x.r.Header.Get("Authorization"))
+	if err != nil {
+		x.refuse(http.StatusUnauthorized, apierror.List(err))
+	} else if err = h.Limiter.admit(Session(ctx).User, time.Now()); err != nil {
+		x.w.Header().Set("Retry-After", "1")
+		x.refuse(http.StatusTooManyRequests, apierror.List(err))
+	}
+	return ctx, err == nil
 }
 
 // untilStopped returns a context that also ends when the node stops its streams.

@@ -49,9 +49,8 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 	if strings.Contains(accept, graphQLJSON) {
 		x.mediaType = graphQLJSON
 	}
-	ctx, err := h.signIn(r.Context(), r.Header.Get("Authorization"))
-	if err != nil {
-		x.refuse(http.StatusUnauthorized, apierror.List(err))
+	ctx, ok := h.admit(x)
+	if !ok {
 		return
 	}
 	params, status, err := x.params()
@@ -106,7 +105,7 @@ func (x exchange) params() (_ *graphql.RawParams, status int, _ error) {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
 	}
-	if err == nil && params.Query == "" {
+	if err == nil && params.Query == "" && params.Extensions["persistedQuery"] == nil {
 		err = errors.New("it has no query")
 	}
 	if err != nil {

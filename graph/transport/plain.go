@@ -22,15 +22,16 @@ var statuses = map[any]int{
 // as GraphQL's are. A request may take any time, but no read or write may stall.
 func (h *Handler) Plain(serve func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		ctx, err := h.signIn(r.Context(), r.Header.Get("Authorization"))
-		if err == nil {
-			control, signedIn := http.NewResponseController(w), r.WithContext(ctx)
-			signedIn.Body = pacedBody{r.Body, control}
-			err = serve(pacedWriter{w, control}, signedIn)
+		x := exchange{w, r, plainJSON}
+		ctx, ok := h.admit(x)
+		if !ok {
+			return
 		}
-		if err != nil {
+		control, signedIn := http.NewResponseController(w), r.WithContext(ctx)
+		signedIn.Body = pacedBody{r.Body, control}
+		if err := serve(pacedWriter{w, control}, signedIn); err != nil {
 			errs := apierror.List(err)
-			exchange{w, r, plainJSON}.refuse(cmp.Or(statuses[errs[0].Extensions["code"]], http.StatusBadRequest), errs)
+			x.refuse(cmp.Or(statuses[errs[0].Extensions["code"]], http.StatusBadRequest), errs)
 		}
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log/slog"
 	"net/http"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -65,9 +67,19 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return // Accept has answered
 	}
 	s := &socket{Handler: h, conn: conn, authorization: r.Header.Get("Authorization"), running: map[string]*operation{}}
+	go s.live() // so that the server lets go of the request and its buffers
+}
+
+func (s *socket) live() {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a socket failed", "error", cause, "stack", string(debug.Stack()))
+			s.close(nil)
+		}
+	}()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	defer context.AfterFunc(h.Streams, func() { s.close(closeStopping) })()
+	defer context.AfterFunc(s.Streams, func() { s.close(closeStopping) })()
 	s.close(s.serve(ctx))
 }
 
@@ -154,7 +166,9 @@ func (s *socket) subscribe(ctx context.Context, m message) error {
 	ctx = graphql.StartOperationTrace(ctx)
 	var prepared *graphql.OperationContext
 	var errs gqlerror.List
-	if count < MaxSocketOperations {
+	if err := s.Limiter.admit(Session(ctx).User, time.Now()); err != nil {
+		errs = apierror.List(err)
+	} else if count < MaxSocketOperations {
 		prepared, errs = s.Executor.CreateOperationContext(ctx, params)
 	} else {
 		errs = apierror.List(fault.New(fault.LimitExceeded, "a socket may run at most %d operations at once", MaxSocketOperations))
