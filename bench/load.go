@@ -49,9 +49,9 @@ func makeOrders(count int) []order {
 	return orders
 }
 
-// load starts the orders through Routeslip's API, and gives the peers the same rows.
-func (l *lab) load(ctx context.Context, n *node) error {
-	orders, began := makeOrders(*tasks), time.Now()
+// start starts the orders through the API.
+func (n *node) start(orders []order) error {
+	began := time.Now()
 	start := document(`mutation($input: OrderStartInput!) { o: orderStart(input: $input) { id _startedAt _tasks { _createdAt } } }`)
 	var next atomic.Int64
 	var loading errgroup.Group
@@ -75,10 +75,17 @@ func (l *lab) load(ctx context.Context, n *node) error {
 			return nil
 		})
 	}
-	if err := loading.Wait(); err != nil {
+	err := loading.Wait()
+	log.Printf("started %d orders at %.0f/s", len(orders), float64(len(orders))/time.Since(began).Seconds())
+	return err
+}
+
+// load starts the orders, and gives the peers the same rows.
+func (l *lab) load(ctx context.Context, n *node) error {
+	orders := makeOrders(*tasks)
+	if err := n.start(orders); err != nil {
 		return err
 	}
-	log.Printf("started %d orders at %.0f/s", len(orders), float64(len(orders))/time.Since(began).Seconds())
 	slices.SortFunc(orders, func(a, b order) int { return a.createdAt.Compare(b.createdAt) })
 	if err := l.copyToPeers(ctx, orders); err != nil {
 		return err

@@ -76,6 +76,14 @@ func peerReader(name, address string) reader {
 	}
 }
 
+// bareReader asks as of the peers, and gets flat rows.
+func bareReader(address string) reader {
+	const rows = `data.rows.#.[assignee,created_at,amount,region,customer,due]`
+	r := peerReader("bare", address)
+	r.paths = map[string]string{"r1": rows, "r2": rows, "r3": rows}
+	return r
+}
+
 func newDraw(dice *rand.Rand) draw {
 	return draw{dice.IntN(userCount), dice.IntN(8), dice.IntN(9001), dice.IntN(*tasks)}
 }
@@ -115,8 +123,10 @@ func (r reader) check(ctx context.Context, db *pgx.Conn, workload string) error 
 // values lists the scalars of some JSON, with moments in one form.
 func values(v gjson.Result) (all []string) {
 	if v.Type != gjson.JSON {
-		if at, err := time.Parse(time.RFC3339Nano, v.String()); err == nil {
-			return []string{at.UTC().String()}
+		for _, layout := range []string{time.RFC3339Nano, "2006-01-02 15:04:05-07"} {
+			if at, err := time.Parse(layout, v.String()); err == nil {
+				return []string{at.UTC().String()}
+			}
 		}
 		return []string{v.String()}
 	}
@@ -190,7 +200,11 @@ func (l *lab) readers(ctx context.Context) ([]reader, error) {
 		return nil, err
 	}
 	gqlgen, err := l.serve(peerEnvironment, "out/bin/gqlgen", l.url("peers"), "PORT")
-	readers := []reader{routeslipReader(n, orders), peerReader("postgraphile", postgraphile), peerReader("gqlgen", gqlgen)}
+	if err != nil {
+		return nil, err
+	}
+	bare, err := l.serve(peerEnvironment, "out/bin/bare", l.url("peers"), "PORT")
+	readers := []reader{routeslipReader(n, orders), peerReader("postgraphile", postgraphile), peerReader("gqlgen", gqlgen), bareReader(bare)}
 	for _, r := range readers {
 		for _, workload := range readWorkloads {
 			if err == nil {

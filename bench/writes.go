@@ -15,8 +15,8 @@ import (
 
 type writer func(clients int, length time.Duration) (w1.Result, error)
 
-func (l *lab) routeslipWriter(ctx context.Context) (writer, error) {
-	n, err := l.routeslip("writes", "project")
+func (l *lab) routeslipWriter(ctx context.Context, database string) (writer, error) {
+	n, err := l.routeslip(database, "project")
 	if err != nil {
 		return nil, err
 	}
@@ -40,13 +40,14 @@ func (l *lab) routeslipWriter(ctx context.Context) (writer, error) {
 		if err != nil {
 			return result, err
 		}
-		return result, l.exec(ctx, "writes", fmt.Sprintf(`do $$ begin assert (select count(*) from routeslip.instance where state = 'COMPLETED') = %d,
+		return result, l.exec(ctx, database, fmt.Sprintf(`do $$ begin assert (select count(*) from routeslip.instance where state = 'COMPLETED') = %d,
 			'not every approval is stored as complete'; end $$`, driver.Started.Load()))
 	}, nil
 }
 
-func (l *lab) dbosWriter() (writer, error) {
-	cmd := exec.Command("out/bin/dbos", l.url("dbos"))
+// peerWriter starts a program that calls w1.Serve, on its own database.
+func (l *lab) peerWriter(name string) (writer, error) {
+	cmd := exec.Command("out/bin/"+name, l.url(name+"_writes"))
 	cmd.Env, cmd.Stderr = append(os.Environ(), peerEnvironment...), os.Stderr
 	orders, err := cmd.StdinPipe()
 	if err != nil {
@@ -69,41 +70,47 @@ func (l *lab) dbosWriter() (writer, error) {
 	}, nil
 }
 
-func (l *lab) writes(ctx context.Context, results *figures) (err error) {
-	systems := []struct {
-		name, database string
-		open           func() (writer, error)
-		run            writer
-	}{
-		{name: "routeslip", database: "writes", open: func() (writer, error) { return l.routeslipWriter(ctx) }},
-		{name: "dbos", database: "dbos", open: l.dbosWriter},
+// warmWriter starts a system on an empty database.
+func (l *lab) warmWriter(ctx context.Context, name string) (run writer, err error) {
+	database := name + "_writes"
+	if err := l.emptyDatabase(ctx, database); err != nil {
+		return nil, err
 	}
-	for i, s := range systems {
-		if err := l.emptyDatabase(ctx, s.database); err != nil {
-			return err
-		}
-		if systems[i].run, err = s.open(); err != nil {
-			return err
-		}
-		if _, err := systems[i].run(32, time.Second); err != nil {
-			return err
-		}
-		if err := l.exec(ctx, s.database, "analyze"); err != nil {
+	if name == "dbos" || name == "limit" {
+		run, err = l.peerWriter(name)
+	} else {
+		run, err = l.routeslipWriter(ctx, database)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if _, err := run(32, time.Second); err != nil {
+		return nil, err
+	}
+	return run, l.exec(ctx, database, "analyze")
+}
+
+func (l *lab) writes(ctx context.Context, results *figures) (err error) {
+	names, writers := []string{"routeslip", "dbos", "limit"}, map[string]writer{}
+	for _, name := range names {
+		if writers[name], err = l.warmWriter(ctx, name); err != nil {
 			return err
 		}
 	}
 	for range *rounds {
-		for _, s := range systems {
-			many, err := s.run(32, *length)
+		for _, name := range names {
+			many, err := writers[name](32, *length)
 			if err != nil {
 				return err
 			}
-			one, err := s.run(1, *length/2)
+			if results.add("w1", name, many.PerSecond); name == "limit" {
+				continue
+			}
+			one, err := writers[name](1, *length/2)
 			if err != nil {
 				return err
 			}
-			results.add("w1", s.name, many.PerSecond)
-			results.add("w1-latency", s.name, 1/one.Median.Seconds())
+			results.add("w1-latency", name, 1/one.Median.Seconds())
 		}
 	}
 	return nil

@@ -1,10 +1,8 @@
-// Command dbos runs the write workload on DBOS Transact, which lives in its
-// clients' process. For each line "CLIENTS NANOSECONDS" it prints a w1.Result.
+// Command dbos runs the write workload on DBOS Transact.
 package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"log"
 	"log/slog"
@@ -56,22 +54,8 @@ func run(ctx context.Context, url string) error {
 			return handle.GetResult()
 		}, err
 	}
-	driver := &w1.Driver{Connect: func() (w1.Start, error) { return start, nil }}
-	var clients int
-	var length int64
-	for n, _ := fmt.Scanln(&clients, &length); n == 2; n, _ = fmt.Scanln(&clients, &length) {
-		result, err := driver.Run(clients, time.Duration(length))
-		if err != nil {
-			return err
-		}
-		var completed int64
-		err = pool.QueryRow(ctx, "select count(*) from dbos.workflow_status where status = 'SUCCESS'").Scan(&completed)
-		if err != nil || completed != driver.Started.Load() {
-			return fmt.Errorf("%d of %d approvals are stored as complete: %w", completed, driver.Started.Load(), err)
-		}
-		if err := json.NewEncoder(os.Stdout).Encode(result); err != nil {
-			return err
-		}
-	}
-	return nil
+	return w1.Serve(start, func() (count int64, err error) {
+		err = pool.QueryRow(ctx, "select count(*) from dbos.workflow_status where status = 'SUCCESS'").Scan(&count)
+		return count, err
+	})
 }
