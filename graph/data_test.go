@@ -161,6 +161,26 @@ func TestAPageCostsTheSameStatementsWhateverItsLength(t *testing.T) {
 	}
 }
 
+func TestAnInstanceComesWithItsFewTasksInOneStatement(t *testing.T) {
+	node := graphtest.Start(t, `
+process: Poll
+data: { voters: { type: User, list: true } }
+activities:
+  Vote: { destinations: ["${data.voters}"], slots: each, events: [{ client: Vote, actions: [agree] }] }
+---
+directory: { users: { a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}, h: {}, i: {} } }`)
+	a := node.As("a")
+	for voters, statements := range map[string]int{"b": 1, "b c d": 1, "b c d e f g h i": 2} {
+		const shown = `{ id _state _tasks { id _status _assignees _instance { _revision } } }`
+		started := a.Get(`mutation($v: [ID!]) { pollStart(input: {voters: $v}) `+shown+` }`, vars{"v": strings.Fields(voters)})
+		require.Len(t, started.Get("_tasks").Array(), len(strings.Fields(voters)))
+		read, id := `query($id: ID!) { poll(id: $id) `+shown+` }`, vars{"id": started.Get("id").Str}
+		require.Len(t, node.Statements(func() { equalJSON(t, started.Raw, a.Get(read, id)) }), statements)
+		equalJSON(t, started.Raw, node.As("b").Get(read, id))
+		require.Equal(t, voters == "b c d e f g h i", node.As("i").Get(read, id).IsObject())
+	}
+}
+
 func TestReports(t *testing.T) {
 	node := graphtest.Start(t, strings.ReplaceAll(allTypes, "indexed: X", "indexed: true"), people)
 	ann := node.As("ann")

@@ -20,11 +20,19 @@ type Later[V any] func() (V, error)
 // Wants lists the properties to read. Loads with equal Wants go together.
 type Wants struct {
 	Properties []query.Property
-	key        string
+	// withTasks, unless nil, also has the properties that are wanted of an instance's open tasks.
+	withTasks []query.Property
+	key       string
 }
 
-// NewWants returns Wants for the properties.
-func NewWants(properties []query.Property) Wants { return Wants{properties, fmt.Sprint(properties)} }
+// NewWants returns Wants for the properties. Those of tasks are nil if an instance's open tasks are not wanted.
+func NewWants(properties, ofTasks []query.Property) Wants {
+	w := Wants{Properties: properties, key: fmt.Sprint(properties, ofTasks, ofTasks == nil)}
+	if ofTasks != nil {
+		w.withTasks = append(append([]query.Property{}, properties...), ofTasks...)
+	}
+	return w
+}
 
 // batchKey tells apart the loads that cannot share a statement.
 type batchKey struct {
@@ -88,6 +96,9 @@ func ready[V any](v V) Later[V] { return func() (V, error) { return v, nil } }
 // Instance loads an instance, if the caller may view it.
 func (c *Caller) Instance(ctx context.Context, id ident.ID, wants Wants) Later[*store.Record] {
 	return load(ctx, c, batchKey{"instance", wants.key}, id, func(ctx context.Context, ids []ident.ID) (map[ident.ID]*store.Record, error) {
+		if wants.withTasks != nil {
+			return c.view.InstancesWithTasks(ctx, ids, wants.withTasks)
+		}
 		return c.view.InstancesByID(ctx, ids, wants.Properties)
 	})
 }

@@ -15,9 +15,13 @@ import (
 // Each look-up is one statement, however many keys it has. What does not
 // exist, or is not for the caller to see, is absent from its result.
 
+func (v *View) byKey(keys int) *statement {
+	return &statement{View: v, pinned: true, long: keys > 2*query.DefaultPageSize}
+}
+
 // lookUp reads records from a table by key.
 func (v *View) lookUp(ctx context.Context, base sqlb.SQL, wants []query.Property, expected int, where func(*statement) sqlb.SQL) ([]*Record, error) {
-	s, from := &statement{View: v, pinned: true, long: expected > 2*query.DefaultPageSize}, &source{base: base}
+	s, from := v.byKey(expected), &source{base: base}
 	cells := newSelection(from, wants, expected)
 	err := s.each(ctx, "select "+cells.sql()+" from "+from.table()+from.joins(true)+where(s), func(fields []pgconn.FieldDescription, row [][]byte) {
 		cells.scan(v, fields, row)
@@ -32,14 +36,59 @@ func (s *statement) bindIDs(ids []ident.ID) sqlb.SQL {
 	return s.args.Bind(sqlb.Numbers(ids), "bigint[]")
 }
 
+// amongIDs follows a column. An index is searched for one value faster than for a list of one.
+func (s *statement) amongIDs(ids []ident.ID) sqlb.SQL {
+	if len(ids) == 1 {
+		return " = " + s.args.Bind(int64(ids[0]), "bigint")
+	}
+	return " = any(" + s.bindIDs(ids) + ")"
+}
+
+func (s *statement) whereVisible(ids []ident.ID) sqlb.SQL {
+	return " where i.instance_id" + s.amongIDs(ids) + " and (i.originator = " + s.args.Bind(s.User.ID, "text") + " or " + s.visible(inInstance) + ")"
+}
+
 // InstancesByID returns the instances that the caller may view.
 func (v *View) InstancesByID(ctx context.Context, ids []ident.ID, wants []query.Property) (map[ident.ID]*Record, error) {
-	records, err := v.lookUp(ctx, inInstance, wants, len(ids), func(s *statement) sqlb.SQL {
-		return " where i.instance_id = any(" + s.bindIDs(ids) + ") and " + s.visible(inInstance)
-	})
+	records, err := v.lookUp(ctx, inInstance, wants, len(ids), func(s *statement) sqlb.SQL { return s.whereVisible(ids) })
 	byID := make(map[ident.ID]*Record, len(records))
 	for _, r := range records {
 		byID[r.Instance] = r
+	}
+	return byID, err
+}
+
+// InstancesWithTasks is InstancesByID for records that also know their open
+// tasks, unless those are many: each repeats its instance. The wants are those of both.
+func (v *View) InstancesWithTasks(ctx context.Context, ids []ident.ID, wants []query.Property) (map[ident.ID]*Record, error) {
+	type openTask struct {
+		id          ident.ID
+		clientEvent string
+		unread      bool
+	}
+	var tasks []openTask
+	s, cells := v.byKey(len(ids)), newSelection(&source{base: inInstance}, wants, len(ids))
+	err := s.each(ctx, "select "+cells.sql()+", coalesce(t.task_id, 0), t.client_event, i.wide from instance i"+
+		" left join task t on t.instance_id = i.instance_id and t.finished_at is null and not i.wide"+s.whereVisible(ids),
+		func(fields []pgconn.FieldDescription, row [][]byte) {
+			cells.scan(v, fields, row)
+			row = row[len(row)-3:]
+			tasks = append(tasks, openTask{ident.ID(integer(row[0])), string(row[1]), row[2][0] != 0})
+		})
+	if err != nil {
+		return nil, err
+	}
+	rows, err := cells.finish(ctx, v)
+	byID := make(map[ident.ID]*Record, len(ids))
+	for i, r := range rows {
+		in := byID[r.Instance]
+		if in == nil {
+			in = new(*r)
+			byID[r.Instance], in.knowsOpen = in, !tasks[i].unread
+		}
+		if r.Task = tasks[i].id; r.Task != 0 {
+			r.ClientEvent, in.open = r.Process.ClientEventOn(r.Version, tasks[i].clientEvent), append(in.open, r)
+		}
 	}
 	return byID, err
 }
@@ -64,7 +113,7 @@ func (v *View) TasksByRef(ctx context.Context, refs []ident.Ref, wants []query.P
 // OpenTasks returns the open tasks, oldest first, of instances that the caller has already been given.
 func (v *View) OpenTasks(ctx context.Context, ids []ident.ID, wants []query.Property) (map[ident.ID][]*Record, error) {
 	records, err := v.lookUp(ctx, inTask, wants, len(ids), func(s *statement) sqlb.SQL {
-		return " where t.instance_id = any(" + s.bindIDs(ids) + ") and t.finished_at is null order by t.instance_id, t.task_id"
+		return " where t.instance_id" + s.amongIDs(ids) + " and t.finished_at is null order by t.instance_id, t.task_id"
 	})
 	byID := make(map[ident.ID][]*Record, len(records))
 	for _, r := range records {

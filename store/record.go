@@ -31,6 +31,9 @@ type Record struct {
 
 	sheet *sheet
 	first int // the index of its first cell
+	// open holds the instance's open tasks, if it was read with them.
+	open      []*Record
+	knowsOpen bool
 
 	instance *machine.Instance
 	task     *machine.Task
@@ -69,16 +72,16 @@ func liveRecord(process *definition.Lineage, in *machine.Instance, t *machine.Ta
 
 // OpenTasks returns the open tasks of the instance, if the record knows them.
 func (r *Record) OpenTasks() (tasks []*Record, known bool) {
-	if r.instance == nil || r.instance.Partial {
-		return nil, false
-	}
-	for _, t := range r.instance.Tasks {
-		if t.Live() {
-			tasks = append(tasks, liveRecord(r.Process, r.instance, t))
+	if tasks, known = r.open, r.knowsOpen; r.instance != nil && !r.instance.Partial {
+		known = true
+		for _, t := range r.instance.Tasks {
+			if t.Live() {
+				tasks = append(tasks, liveRecord(r.Process, r.instance, t))
+			}
 		}
 	}
 	slices.SortFunc(tasks, func(a, b *Record) int { return cmp.Compare(a.Task, b.Task) })
-	return tasks, true
+	return tasks, known
 }
 
 // JSON returns a property, or nothing if it is empty. The caller must not change it.

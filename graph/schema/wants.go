@@ -41,13 +41,22 @@ func wantsIn(catalog definition.Catalog, process *definition.Lineage, on shapes)
 		if process == nil {
 			processes = catalog.Sorted()
 		}
-		properties := addWants(nil, processes, shape, on)
-		if on == taskShapes {
-			properties = addWants(properties, processes, shape[smartobjects.InstanceLink], instanceShapes)
+		var ofTasks []query.Property
+		if tasks, wanted := shape["_tasks"]; wanted && on == instanceShapes {
+			ofTasks = propertiesFor(processes, tasks, taskShapes)
 		}
-		slices.Sort(properties)
-		return smartobjects.NewWants(slices.Compact(properties))
+		return smartobjects.NewWants(propertiesFor(processes, shape, on), ofTasks)
 	}
+}
+
+// propertiesFor never returns nil.
+func propertiesFor(processes []*definition.Lineage, shape exec.Shape, on shapes) []query.Property {
+	properties := addWants([]query.Property{}, processes, shape, on)
+	if on == taskShapes {
+		properties = addWants(properties, processes, shape[smartobjects.InstanceLink], instanceShapes)
+	}
+	slices.Sort(properties)
+	return slices.Compact(properties)
 }
 
 func addWants(properties []query.Property, processes []*definition.Lineage, shape exec.Shape, on shapes) []query.Property {
