@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"os"
 	"runtime"
 	"time"
 )
@@ -21,6 +22,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	floor := make([]byte, heapFloor)
 	defer runtime.KeepAlive(floor)
 	server := &http.Server{Handler: s.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	s.StartNotifying(listener.Addr())
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -32,4 +34,15 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWait)
 	defer cancel()
 	return server.Shutdown(ctx)
+}
+
+// StartNotifying lets the node send notifications until it stops. Their links
+// lead to the address, unless the node has a PublicURL. Serve calls it, once.
+func (s *Server) StartNotifying(address net.Addr) {
+	host, port, _ := net.SplitHostPort(address.String())
+	if net.ParseIP(host).IsUnspecified() { // which no browser can open
+		host, _ = os.Hostname()
+	}
+	s.gateway.Store.Post().Open("http://"+net.JoinHostPort(host, port), s.gateway.WriteDigest)
+	s.following.Go(func() { s.gateway.Store.FollowSubscriptions(s.streams, s.gateway.Collect) })
 }

@@ -21,7 +21,7 @@ type Outside struct {
 	Mailer outbound.Mailer
 	// Hosts may be called by any process, beside those that it names.
 	Hosts []string
-	// PublicURL is where links in mail lead.
+	// PublicURL is where links in mail lead, or "" for where the node listens.
 	PublicURL string
 	// BlobURL is where uploads and archives go. With none, uploads go to the database.
 	BlobURL string
@@ -35,6 +35,7 @@ type effects struct {
 	Outside
 	files *Files
 	pool  *pgxpool.Pool
+	post  *Post
 }
 
 type alarmJob struct {
@@ -83,9 +84,14 @@ func (e *effects) mail(ctx context.Context, j *river.Job[mailJob]) error {
 			return err
 		}
 	}
+	return e.deliver(ctx, mail, j.Attempt, slog.String("instance", j.Args.Instance.String()))
+}
+
+// deliver sends a mail, and gives its job up if another attempt cannot help.
+func (e *effects) deliver(ctx context.Context, mail outbound.Mail, attempt int, about slog.Attr) error {
 	err := e.send(ctx, mail)
 	if err != nil {
-		slog.Warn("a mail was not sent", "instance", j.Args.Instance.String(), "attempt", j.Attempt, "error", err)
+		slog.Warn("a mail was not sent", about, "attempt", attempt, "error", err)
 	}
 	if outbound.IsPermanent(err) || errors.Is(err, ErrNoFile) {
 		return river.JobCancel(err)

@@ -29,6 +29,8 @@ const (
 	callKind    = "call"
 	refreshKind = "refresh"
 	sweepKind   = "sweep"
+	noticeKind  = "notice"
+	digestKind  = "digest"
 
 	jobTimeout = 45 * time.Second
 	// jobPoll is how late a timer or a retry can be.
@@ -46,6 +48,8 @@ func jobFor(instance ident.ID, e machine.Effect) job {
 	switch {
 	case e.Mail != nil:
 		return job{args: mailJob{instance, *e.Mail, e.Summary}}
+	case e.Notice != nil:
+		return job{args: noticeJob{Instance: instance, Notice: *e.Notice}}
 	case e.Request != 0:
 		return job{args: requestJob{instance, e.Request, e.Attempts}}
 	}
@@ -86,6 +90,10 @@ func (backOff) NextRetry(j *rivertype.JobRow) time.Time {
 // Work carries out timers, mail, requests, policies and sweeps until the returned function is called.
 func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	ctx := context.Background()
+	post, err := s.newPost(ctx, outside.PublicURL)
+	if err != nil {
+		return nil, err
+	}
 	pool, err := openPool(ctx, s.poolConfig, 4, "")
 	if err != nil {
 		return nil, err
@@ -94,7 +102,7 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	if err != nil {
 		return nil, err
 	}
-	e, workers := &effects{s, outside, files, pool}, river.NewWorkers()
+	e, workers := &effects{s, outside, files, pool, post}, river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(e.alarm))
 	river.AddWorker(workers, river.WorkFunc(e.mail))
 	river.AddWorker(workers, river.WorkFunc(e.request))
@@ -123,6 +131,7 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 		lanes.Close()
 		return nil, err
 	}
+	posts.Store(s, post)
 	running, cancel := context.WithCancel(ctx)
 	var following sync.WaitGroup
 	following.Go(func() { s.followLanes(running, lanes) })
@@ -130,6 +139,7 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 		cancel()
 		stopWork(client, pool)
 		following.Wait()
+		posts.Delete(s)
 		lanes.Close()
 	}, nil
 }

@@ -52,8 +52,7 @@ p.yaml:17:17: data.cost + 1 gives number, but Boolean is needed`)
 
 func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
 	places := map[string]string{
-		"{ process: P, activities: { A: { destinations: a, events: [{ client: C, actions: a, %s: x }] } } }": "notify",
-		"{ %s: x }": "schedule",
+		"{ process: P, activities: { A: { data: { a: { type: Int, %s: true } }, destinations: a, events: [{ client: C, actions: a }] } } }": "indexed onDemand",
 	}
 	for place, keys := range places {
 		for key := range strings.FieldsSeq(keys) {

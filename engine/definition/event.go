@@ -37,6 +37,8 @@ type ClientEvent struct {
 	Priority     Formula        // or nil
 	Due          *Deadline      // or nil
 	Platforms    []Platform
+	// Notify mails each person who gets one of its tasks.
+	Notify bool
 }
 
 // Action returns the action with the name, or nil.

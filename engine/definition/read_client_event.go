@@ -15,7 +15,7 @@ const DefaultPlatform = "WEB"
 var PriorityField = &value.Field{Name: "priority", Type: value.Type{Kind: value.Int}, Required: true}
 
 var (
-	clientKeys = keysOf("client event", "client description actions edit instructions priority platforms due onError", "notify")
+	clientKeys = keysOf("client event", "client description actions edit instructions priority platforms due notify onError", "")
 	actionKeys = keysOf("action", "name label require", "")
 )
 
@@ -28,6 +28,7 @@ func (r *processReader) clientEvent(env *rule.Env, a *Activity, n *node) *Client
 		Instructions: r.shown(r.env, n.get("instructions"), "instructions"),
 		Platforms:    r.platforms(n.get("platforms")),
 		Priority:     r.formula(env, n.get("priority"), PriorityField),
+		Notify:       r.flag(n.get("notify"), false),
 	}
 	if e.Priority != nil {
 		r.checkShown(e.Priority.Reads(), n.get("priority"), "a priority")

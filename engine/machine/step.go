@@ -54,11 +54,12 @@ type Result struct {
 	spent    time.Duration // Env.scripted after the step
 }
 
-// Effect is work to do once the step has committed: a Tick at Alarm, a Mail to
-// send, or the Request of the wait with the id Request.
+// Effect is work to do once the step has committed: a Tick at Alarm, a Mail or
+// a Notice to send, or the Request of the wait with the id Request.
 type Effect struct {
-	Alarm time.Time
-	Mail  *outbound.Mail
+	Alarm  time.Time
+	Mail   *outbound.Mail
+	Notice *Notice
 	// Summary asks for the routing slip below the mail.
 	Summary  bool
 	Request  ident.ID

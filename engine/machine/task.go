@@ -59,6 +59,8 @@ type Routing struct {
 	// Former holds those from whom it was redirected.
 	Former []string `json:"former,omitempty"`
 	Draft  *Draft   `json:"draft,omitempty"`
+	// Told holds those to whom it is offered, and for whom a Notice has been made.
+	Told []string `json:"told,omitempty"`
 	// Held keeps it off every worklist while its instance is suspended.
 	Held bool `json:"held,omitempty"`
 	// Skipped marks a withdrawn task whose person was passed over.

@@ -62,6 +62,7 @@ func (s *step) offer(b *Branch, model Task, seat Seat) {
 	}
 	s.cover(b, t)
 	t.Excluded = append(slices.Clip(t.Excluded), s.votersAmong(b, t)...)
+	s.notify(t)
 	b.Round.Live++
 	s.in.Tasks = append(s.in.Tasks, t)
 	s.emitTask(nil, t, TaskCreated, aboutTask(t))
@@ -131,6 +132,7 @@ func (s *step) update(t *Task, kind Kind, d details) {
 	}
 	b := s.branch(t.Branch)
 	s.cover(b, t)
+	s.notify(t)
 	voters := s.votersAmong(b, t)
 	s.emitTask(before, t, kind, d)
 	if voters != nil {

@@ -7,7 +7,6 @@ import (
 	netmail "net/mail"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/wneessen/go-mail"
 )
@@ -55,9 +54,4 @@ func attachedType(contentType string) mail.ContentType {
 		return mail.TypeAppOctetStream
 	}
 	return mail.ContentType(contentType)
-}
-
-// oneLine puts a space for each run of line breaks and other control characters.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
 }

@@ -25,6 +25,9 @@ import (
 // firstMoment is where the clock stands unless a scenario sets it: a Monday morning.
 var firstMoment = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
 
+// pretendLinks and the name of an action stand for its link in mail.
+const pretendLinks = "https://routeslip.example/links/"
+
 // Suite runs the scenarios of a project. Each starts from nothing.
 type Suite struct{ env machine.Env }
 
@@ -138,6 +141,12 @@ func (r *run) carryOut(caller *directory.User, in *machine.Instance, command mac
 	err := machine.Run(env, r, in, command)
 	for _, l := range r.unsent {
 		in, _ := r.Get(l.instance)
+		if l.Notice != nil {
+			for _, u := range l.Notice.Recipients(env.Directory, in) {
+				r.mail = append(r.mail, *l.Notice.Mail(env, in, u.ID, func(action string) string { return pretendLinks + action }))
+			}
+			continue
+		}
 		if in.Flow.Trigger != nil {
 			in, _ = r.Get(in.Flow.Trigger.Ref.Instance)
 		}
@@ -200,7 +209,7 @@ func (r *run) Put(result *machine.Result) {
 		}
 	}
 	for _, effect := range result.Effects {
-		if effect.Mail != nil {
+		if effect.Mail != nil || effect.Notice != nil {
 			r.unsent = append(r.unsent, letter{effect, in.ID})
 		} else if !effect.Alarm.IsZero() {
 			r.alarms = append(r.alarms, alarm{effect.Alarm, in.ID})

@@ -88,6 +88,8 @@ func Shared(t testing.TB, path string) string {
 type Node struct {
 	*graph.Server
 	URL, Database string
+	// Stop ends the node before the test does.
+	Stop func()
 
 	t          testing.TB
 	mu         sync.Mutex
@@ -126,10 +128,12 @@ func Open(t testing.TB, database string, options graph.Options) *Node {
 	require.NoError(t, err)
 	server := httptest.NewServer(n.Handler())
 	n.URL = server.URL
-	t.Cleanup(func() {
+	n.StartNotifying(server.Listener.Addr())
+	n.Stop = sync.OnceFunc(func() {
 		n.Close()
 		server.Close()
 	})
+	t.Cleanup(n.Stop)
 	return n
 }
 

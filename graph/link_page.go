@@ -1,0 +1,87 @@
+package graph
+
+import (
+	"cmp"
+	"crypto/rand"
+	_ "embed"
+	"errors"
+	"html/template"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/engine/value"
+	"github.com/routeslip/routeslip/engine/world"
+	"github.com/routeslip/routeslip/graph/apierror"
+)
+
+// inputPrefix keeps datafields apart from the form's own values.
+const inputPrefix = "data."
+
+//go:embed link_page.html
+var linkPageText string
+
+var linkTemplate = template.Must(template.New("link").Funcs(template.FuncMap{
+	"nameOf": func(i machine.Input) string { return inputPrefix + i.Name },
+	"choices": func(i machine.Input) []string {
+		if i.Kind == value.Boolean {
+			return []string{"true", "false"}
+		}
+		return i.Values
+	},
+}).Parse(linkPageText))
+
+// linkPage is what a link in a mail shows: a Message, or a Proposal to confirm.
+type linkPage struct {
+	status                  int
+	Title, Message, Problem string
+	User, Nonce             string
+	Unsubscribe             bool
+	Typed                   url.Values
+	*machine.Proposal
+}
+
+// write keeps the page, whose address is a secret, out of caches, frames and other sites' logs.
+func (p *linkPage) write(w http.ResponseWriter) {
+	p.Nonce = rand.Text()
+	for name, text := range map[string]string{
+		"Content-Type":            "text/html; charset=utf-8",
+		"Content-Security-Policy": "default-src 'none'; style-src 'nonce-" + p.Nonce + "'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+		"Cache-Control":           "no-store",
+		"Referrer-Policy":         "no-referrer",
+		"X-Frame-Options":         "DENY",
+		"X-Content-Type-Options":  "nosniff",
+		"X-Robots-Tag":            "noindex",
+	} {
+		w.Header().Set(name, text)
+	}
+	w.WriteHeader(p.status)
+	_ = linkTemplate.Execute(w, p) // the client may have gone
+}
+
+var linkStatuses = map[fault.Code]int{
+	fault.Forbidden: http.StatusForbidden, fault.NotFound: http.StatusNotFound, fault.Conflict: http.StatusGone,
+	fault.Unavailable: http.StatusServiceUnavailable, fault.Internal: http.StatusInternalServerError,
+}
+
+// explain returns the status of an error, and a sentence that its user may read.
+func explain(err error) (status int, sentence string) {
+	if errors.Is(err, world.ErrSignedOut) {
+		return http.StatusForbidden, "This link no longer works, because its user is disabled."
+	}
+	shown := apierror.Present(err)
+	code, _ := shown.Extensions["code"].(string)
+	if sentence = strings.TrimSuffix(shown.Message, ".") + "."; shown.Extensions["field"] == nil && fault.Code(code) != fault.BadInput {
+		sentence = definition.UpperFirst(sentence)
+	}
+	return cmp.Or(linkStatuses[fault.Code(code)], http.StatusBadRequest), sentence
+}
+
+func refusalPage(err error) *linkPage {
+	p := &linkPage{Title: "This link cannot be used"}
+	p.status, p.Message = explain(err)
+	return p
+}
