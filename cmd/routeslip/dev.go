@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/examples"
 	"github.com/routeslip/routeslip/graph"
@@ -85,7 +86,8 @@ func (c devCommand) Run(ctx context.Context) error {
 	return err
 }
 
-// follow deploys the folder now, and again whenever it changes.
+// follow deploys the folder now, and again whenever it changes. It waits for
+// missing tables, since only a running dev has a database to create them in.
 func (c devCommand) follow(ctx context.Context, node *graph.Server, background *sync.WaitGroup) error {
 	deploy := func() error {
 		files, err := collect(c.Project, c.Dir)
@@ -105,17 +107,27 @@ func (c devCommand) follow(ctx context.Context, node *graph.Server, background *
 	if err != nil {
 		return err
 	}
-	if err := deploy(); err != nil {
+	if err = deploy(); err != nil && !lacksTable(err) {
 		return errors.Join(err, watcher.Close())
 	}
-	background.Go(func() {
-		watcher.onChange(ctx, func() {
-			if err := deploy(); err != nil && ctx.Err() == nil {
-				report(err)
+	var said string
+	tell := func(err error, anew bool) (again bool) {
+		if err != nil && ctx.Err() == nil && (anew || err.Error() != said) {
+			said = err.Error()
+			if report(err); lacksTable(err) {
+				fmt.Printf("%s will be deployed once its tables can be read.\n", c.Dir)
 			}
-		})
-	})
+		}
+		return lacksTable(err)
+	}
+	again := tell(err, true)
+	background.Go(func() { watcher.onChange(ctx, again, func(saved bool) bool { return tell(deploy(), saved) }) })
 	return nil
+}
+
+func lacksTable(err error) bool {
+	faults, _ := errors.AsType[definition.Faults](err)
+	return faults.LacksTable()
 }
 
 // showMail quotes the text, so that none of it can steer the terminal.

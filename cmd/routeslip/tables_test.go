@@ -37,3 +37,18 @@ func TestTheManualsTablesAreCheckedFromTheLockFile(t *testing.T) {
 	_, stderr, _ = try("check", dir)
 	require.Contains(t, stderr, "routeslip.lock: it cannot be read, so delete it and deploy again")
 }
+
+func TestDevWaitsForItsTables(t *testing.T) {
+	dir, data := t.TempDir(), t.TempDir()
+	write(t, dir, "tables.yaml", strings.Join(blocks(t, "docs/tables.md", "yaml"), "\n---\n"))
+	dev := launch(t, "dev", dir, "--data", data)
+	database := dev.await(`postgres://\S+`)
+	write(t, dir, "more.yaml", "directory: { users: { kim: {} } }")
+	dev.await(`the table public.customers cannot be used: the database has no such table`)
+	dev.await(`will be deployed once its tables can be read`)
+	_, err := graphtest.Connect(t, database).Exec(t.Context(), blocks(t, "docs/tables.md", "sql")[0])
+	require.NoError(t, err)
+	dev.await(`smartobject Order: deployed`)
+	require.FileExists(t, filepath.Join(dir, "routeslip.lock"))
+	require.EqualValues(t, 1, dev.as("dev", "--data", data).Get(`{ orderList { totalCount } }`).Get("totalCount").Int())
+}

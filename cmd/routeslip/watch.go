@@ -18,6 +18,9 @@ import (
 // settleTime lets an editor finish saving, which takes it several writes.
 const settleTime = 100 * time.Millisecond
 
+// retryTime is how soon a deployment that lacks a table is tried again.
+const retryTime = time.Second
+
 // watcher notices changes to the definition files in and below a folder.
 type watcher struct{ *fsnotify.Watcher }
 
@@ -49,12 +52,19 @@ func (w watcher) addTree(root string) error {
 	})
 }
 
-// onChange calls changed after each burst of changes, until ctx ends.
-func (w watcher) onChange(ctx context.Context, changed func()) {
+// onChange calls changed after each burst of changes, until ctx ends. While
+// it asks to be called again, that happens with no change too.
+func (w watcher) onChange(ctx context.Context, again bool, changed func(saved bool) (again bool)) {
 	defer func() { _ = w.Close() }()
 	var settled <-chan time.Time
+	retry := time.NewTicker(retryTime)
+	defer retry.Stop()
 	for {
 		select {
+		case <-retry.C:
+			if again && settled == nil {
+				again = changed(false)
+			}
 		case <-ctx.Done():
 			return
 		case err := <-w.Errors:
@@ -71,7 +81,7 @@ func (w watcher) onChange(ctx context.Context, changed func()) {
 			}
 			settled = time.After(settleTime)
 		case <-settled:
-			changed()
+			settled, again = nil, changed(true)
 		}
 	}
 }

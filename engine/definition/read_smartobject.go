@@ -23,6 +23,14 @@ var (
 	}
 )
 
+// unusableTable begins the fault of a table that could not be described.
+const unusableTable = "the table "
+
+// LacksTable reports whether a table could not be described, which may mend with no change to the files.
+func (fs Faults) LacksTable() bool {
+	return slices.ContainsFunc(fs, func(f Fault) bool { return strings.HasPrefix(f.Message, unusableTable) })
+}
+
 // objectDocument is a smartobject document with its table, if that is known already.
 type objectDocument struct {
 	*node
@@ -55,7 +63,7 @@ func (r *reader) smartObject(doc objectDocument, describe Describer) *SmartObjec
 	if o.Table == nil && o.TableName != "" {
 		var err error
 		if o.Table, err = describe(o.Connection, o.TableName); err != nil {
-			r.Add(doc.get("table").pos, "the table %s cannot be used: %v", o.TableName, err)
+			r.Add(doc.get("table").pos, unusableTable+"%s cannot be used: %v", o.TableName, err)
 		}
 	}
 	if o.Table == nil {
