@@ -59,7 +59,7 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 	if errs != nil {
 		return errs
 	}
-	table, err := export.NewTable(request.Operation)
+	table, err := export.NewTable(request)
 	if err != nil {
 		return err
 	}

@@ -75,7 +75,10 @@ func TestAnExportHasEveryRowThatTheCallerMaySee(t *testing.T) {
 	require.Equal(t, [][]string{{"id"}}, exportedCSV(t, node.As("cy"), `{ tasks { nodes { id } } }`))
 	require.Equal(t, [][]string{{"key._state", "count", "sum.n"}, {"ACTIVE", "1100", "604450"}}, exportedCSV(t, ann, `{ entryReport(groupBy: [_state]) { key { _state } count sum { n } } }`))
 
+	require.Equal(t, [][]string{{"count"}, {"1100"}}, exportedCSV(t, ann, `{ entryReport { count sum @skip(if: true) { n } } }`))
+
 	for query, want := range map[string]int{
+		`{ entryList { nodes @skip(if: true) { n } } }`: http.StatusBadRequest, `{ entryList { nodes { n @include(if: false) } } }`: http.StatusBadRequest,
 		`{ entryList(where: {secret: {eq: "s"}}) { nodes { n } } }`: http.StatusForbidden, `{ entryList { totalCount } }`: http.StatusBadRequest, `{ nothing }`: http.StatusBadRequest,
 		`mutation { entryStart(input: {}) { id } }`: http.StatusBadRequest, `{ me { id } }`: http.StatusBadRequest, `{ events { nodes { kind } } }`: http.StatusBadRequest,
 	} {

@@ -37,6 +37,12 @@ func (d *Document) Bind(name string, variables map[string]any) (*Request, gqlerr
 	return &Request{Operation: op.OperationDefinition, plan: op.plan(d.schema, variables), arguments: arguments}, nil
 }
 
+// Fields returns those of a selection, on whatever type, that @skip and @include leave in.
+func (r *Request) Fields(set ast.SelectionSet) (fields []*ast.Field) {
+	eachField(set, nil, r.plan.included, func(f *ast.Field) { fields = append(fields, f) })
+	return fields
+}
+
 func (r *Request) newRun(ctx context.Context, state any) *run {
 	return &run{Call: Call{Context: ctx, State: state, arguments: r.arguments}, plan: r.plan}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/graph/exec"
 )
 
 // Table is the columns that a query selects.
@@ -37,48 +38,36 @@ type step struct {
 
 var errShape = fault.Input("query", "must be a query with one list, worklist or report, and of a list only its nodes")
 
-// NewTable returns the table of a validated operation.
-func NewTable(op *ast.OperationDefinition) (*Table, error) {
-	roots := fieldsOf(op.SelectionSet)
-	if op.Operation != ast.Query || len(roots) != 1 || roots[0].SelectionSet == nil {
+// NewTable returns the table of a request.
+func NewTable(r *exec.Request) (*Table, error) {
+	roots := r.Fields(r.Operation.SelectionSet)
+	if r.Operation.Operation != ast.Query || len(roots) != 1 || roots[0].SelectionSet == nil {
 		return nil, errShape
 	}
 	list := roots[0]
 	t := &Table{Name: list.Alias, rows: list.Alias, top: branch{}}
-	if below := fieldsOf(list.SelectionSet); list.Definition.Type.Elem == nil {
+	if below := r.Fields(list.SelectionSet); list.Definition.Type.Elem == nil {
 		// The log is no list that one statement can stream.
 		if len(below) != 1 || below[0].Name != "nodes" || !strings.HasSuffix(list.Definition.Type.Name(), "Connection") || list.Name == "events" {
 			return nil, errShape
 		}
 		list, t.rows = below[0], t.rows+"."+below[0].Alias
 	}
-	t.add(t.top, "", list.SelectionSet)
+	if t.add(r, t.top, "", list.SelectionSet); len(t.columns) == 0 {
+		return nil, fault.Input("query", "selects no column")
+	}
 	return t, nil
 }
 
-func fieldsOf(set ast.SelectionSet) (fields []*ast.Field) {
-	for _, selection := range set {
-		switch s := selection.(type) {
-		case *ast.Field:
-			fields = append(fields, s)
-		case *ast.InlineFragment:
-			fields = append(fields, fieldsOf(s.SelectionSet)...)
-		case *ast.FragmentSpread:
-			fields = append(fields, fieldsOf(s.Definition.SelectionSet)...)
-		}
-	}
-	return fields
-}
-
-func (t *Table) add(to branch, prefix string, set ast.SelectionSet) {
-	for _, f := range fieldsOf(set) {
+func (t *Table) add(r *exec.Request, to branch, prefix string, set ast.SelectionSet) {
+	for _, f := range r.Fields(set) {
 		isList := f.Definition.Type.Elem != nil
 		switch {
 		case f.SelectionSet != nil && !isList:
 			if to[f.Alias] == nil {
 				to[f.Alias] = &step{below: branch{}}
 			}
-			t.add(to[f.Alias].below, prefix+f.Alias+".", f.SelectionSet)
+			t.add(r, to[f.Alias].below, prefix+f.Alias+".", f.SelectionSet)
 		case to[f.Alias] == nil:
 			to[f.Alias], t.columns = &step{column: len(t.columns)}, append(t.columns, column{prefix + f.Alias, f.Definition.Type.NamedType})
 		}
