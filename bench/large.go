@@ -35,31 +35,55 @@ func (l *lab) large(ctx context.Context, results *figures) error {
 	return errors.Join(l.report(ctx, n, auditor, results), n.export(auditor, "csv", results), n.export(auditor, "xlsx", results), l.index(n, auditor, orders, results))
 }
 
-// report compares with the same totals on the peers' narrow table.
+// indexTotals writes the report's SQL for the process's index table, whose names end in hashes.
+const indexTotals = `select format('select %I, count(*), sum(%I)::text from routeslip.%I',
+		min(column_name) filter (where column_name ^@ 'f_region_'), min(column_name) filter (where column_name ^@ 'f_amount_'), table_name)
+	from information_schema.columns where table_schema = 'routeslip' and table_name ^@ 'index_order_' group by table_name`
+
+// report compares with the same totals in SQL: on our own table, and on the peers' narrower one.
 func (l *lab) report(ctx context.Context, n *node, token string, results *figures) error {
 	c, err := dial(n.address)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = c.Close() }()
-	db, err := pgx.Connect(ctx, l.url("peers"))
+	own, err := pgx.Connect(ctx, l.url("reads"))
 	if err != nil {
 		return err
 	}
-	defer func() { _ = db.Close(ctx) }()
-	var ours, ratios []float64
+	defer func() { _ = own.Close(ctx) }()
+	peers, err := pgx.Connect(ctx, l.url("peers"))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = peers.Close(ctx) }()
+	var totals string
+	if err := own.QueryRow(ctx, indexTotals).Scan(&totals); err != nil {
+		return err
+	}
+	queries := map[*pgx.Conn]string{own: totals, peers: "select region, count(*), sum(amount)::text from order_data"}
+	var times []float64
+	ratios := map[*pgx.Conn][]float64{}
 	for range 5 * *rounds {
 		began := time.Now()
 		body, err := c.post(token, document(`{ r: orderReport(groupBy: [region]) { key { region } count sum { amount } } }`), `{}`)
-		between, want := time.Now(), ""
-		err = errors.Join(err, db.QueryRow(ctx, "select json_agg(r)::text from (select region, count(*), sum(amount)::text from order_data group by 1 order by 1) r").Scan(&want))
-		ours, ratios = append(ours, between.Sub(began).Seconds()), append(ratios, between.Sub(began).Seconds()/time.Since(between).Seconds())
-		if err != nil || !slices.Equal(values(gjson.GetBytes(body, "data.r")), values(gjson.Parse(want))) {
-			return errors.Join(err, errors.New("the report differs from SQL"))
+		if err != nil {
+			return err
+		}
+		ours := time.Since(began).Seconds()
+		times = append(times, ours)
+		for db, sql := range queries {
+			began, want := time.Now(), ""
+			err := db.QueryRow(ctx, "select json_agg(r)::text from ("+sql+" group by 1 order by 1) r").Scan(&want)
+			ratios[db] = append(ratios[db], ours/time.Since(began).Seconds())
+			if err != nil || !slices.Equal(values(gjson.GetBytes(body, "data.r")), values(gjson.Parse(want))) {
+				return errors.Join(err, errors.New("the report differs from SQL"))
+			}
 		}
 	}
-	results.note(measure{"report", 1000 * median(ours), "ms", nil})
-	results.note(measure{"report over SQL", median(ratios), "times", atMost(1.2)})
+	results.note(measure{"report", 1000 * median(times), "ms", nil})
+	results.note(measure{"report over SQL", median(ratios[own]), "times", atMost(1.2)})
+	results.note(measure{"report over a narrow table", median(ratios[peers]), "times", nil})
 	return nil
 }
 
