@@ -205,6 +205,90 @@ func TestFaultsInASmartObjectAreNamed(t *testing.T) {
 	}
 }
 
+// paged returns a field of every node, read one to a page.
+func paged(c *client, list, order, field string) (values []string) {
+	for given, more := (vars{}), true; more && len(values) < 10; {
+		page := c.Get(`query($c: String) { `+list+`(orderBy: [`+order+`], first: 1, after: $c) { nodes { `+field+` } pageInfo { endCursor hasNextPage } } }`, given)
+		values, given["c"], more = append(values, page.Get("nodes.0."+field).String()), page.Get("pageInfo.endCursor").Str, page.Get("pageInfo.hasNextPage").Bool()
+	}
+	return values
+}
+
+const rootAlone = `directory: { users: { root: { admin: true } } }`
+
+func TestADatabasesOwnSettingsChangeNoAnswer(t *testing.T) {
+	root := withTables(t, `
+		do $$ begin execute format($s$alter database %1$I set timezone = 'Asia/Kolkata'; alter database %1$I set datestyle = 'SQL, DMY';
+			alter database %1$I set extra_float_digits = 0$s$, current_database()); end $$;
+		create table slot (at timestamptz primary key, n int, local timestamp, level float8);
+		insert into slot values ('2027-01-02 10:00Z', 1, '2027-01-02 11:00', 0.30000000000000004), ('2027-01-02 11:00Z', 2, '2027-01-02 10:00', 1), ('infinity', 3, null, null)`,
+		`{ smartobject: Slot, table: slot, associations: { next: { object: Slot, on: { local: at } }, back: { object: Slot, on: { at: local } } } }`, rootAlone).As("root")
+	for _, order := range []string{"{at: ASC}", "{level: ASC}", "{local: DESC}", "{next: {n: DESC}}"} {
+		require.Equal(t, []string{"1", "2", "3"}, paged(root, "slotList", order, "n"), order)
+	}
+	equalJSON(t, `[{"n": 1, "next": {"n": 2}}]`, root.Get(`{ slotList(where: {next: {n: {eq: 2}}, back: {some: {n: {eq: 2}}}}) { nodes { n next { n } } } }`).Get("nodes"))
+}
+
+func TestArraysOfCompositesAndInfinities(t *testing.T) {
+	root := withTables(t, `create type pair as (a int, b text); create table box (id int primary key, item text, pairs pair[], moments timestamptz[]);
+		insert into box values (1, 'another column', '{"(1,a)"}', '{infinity,null}')`, `{ smartobject: Box, table: box }`, rootAlone).As("root")
+	equalJSON(t, `[{"pairs": ["(1,a)"], "moments": ["infinity", null]}]`, root.Get(`{ boxList(where: {pairs: {some: {eq: "(1,a)"}}}) { nodes { pairs moments } } }`).Get("nodes"))
+}
+
+func TestARenamedForeignKeyToAUniqueColumnOfAnotherCollation(t *testing.T) {
+	root := withTables(t, `create table land (id int primary key, code text collate "C" unique); create table town (id int primary key, code text collate "POSIX" references land (code));
+		insert into land values (1, 'NO'), (2, 'SE'); insert into town values (7, 'NO')`,
+		`{ smartobject: Land, table: land }`, `{ smartobject: Town, table: town, associations: { country: { object: Land, on: { code: code } } } }`, rootAlone).As("root")
+	equalJSON(t, `[{"country": {"id": 1}}]`, root.Get(`{ townList(where: {country: {id: {eq: 1}}}) { nodes { country { id } } } }`).Get("nodes"))
+	equalJSON(t, `[{"id": 2}]`, root.Get(`{ landList(where: {towns: {none: {}}}) { nodes { id } } }`).Get("nodes"))
+}
+
+func TestACursorDoesNotCountHiddenRows(t *testing.T) {
+	node := withTables(t, `create table vote (choice text, voter text); insert into vote values ('yes', 'zed')`,
+		`{ smartobject: Vote, table: vote, columns: { voter: { visibleTo: [ann] } }, access: { view: [{ to: zed, where: { voter: { eq: "${actor.id}" } } }] } }`,
+		`directory: { users: { ann: {}, zed: {} } }`)
+	const query = `{ voteList { edges { cursor } } }`
+	alone := node.As("zed").Get(query)
+	require.Len(t, alone.Get("edges").Array(), 1)
+	node.exec(`insert into vote values ('yes', 'ann')`)
+	require.Equal(t, alone.Raw, node.As("zed").Get(query).Raw)
+}
+
+func TestATableThatCannotBeUsedIsUnavailable(t *testing.T) {
+	node := withTables(t, staffTables+`;
+		create domain word as text not null; create table nick (id int, name word);
+		create view nicked as select id, nick.name from team left join nick using (id);
+		create view broken as select 1 / (id - 1) as ratio, (select id from team) as one from person;
+		create materialized view unfilled as select 1 as id with no data`, staff,
+		`{ smartobject: Nicked, table: nicked }`, `{ smartobject: Broken, table: broken }`, `{ smartobject: Unfilled, table: unfilled }`)
+	root := node.As("root")
+	equalJSON(t, `[{"name": null}, {"name": null}]`, root.Get(`{ nickedList { nodes { name } } }`).Get("nodes"))
+	node.exec("alter table person alter name drop not null; update person set name = null where id = 2")
+	for query, want := range map[string]string{
+		`personList { nodes { name } }`: "the table of Person has changed", `unfilledList { totalCount }`: "on Unfilled (SQLSTATE 55000)",
+		`brokenList { nodes { ratio } }`: "on Broken (SQLSTATE 22012)", `brokenReport { max { one } }`: "on Broken (SQLSTATE 21000)",
+	} {
+		require.Contains(t, root.Refused("UNAVAILABLE", "{"+query+"}").Get("message").Str, want)
+	}
+	root.Get(`mutation { personUpdate(id: 2, input: {name: "Quin"}) { name } }`)
+}
+
+func TestAnotherDatabaseThatIsReadOnlyOrDownIsNamed(t *testing.T) {
+	erp := graphtest.Database(t)
+	other := tables{t: t, db: graphtest.Connect(t, erp)}
+	name := other.db.Config().Database
+	other.exec(staffTables + "; alter database " + name + " set default_transaction_read_only = on")
+	node := graphtest.Open(t, graphtest.Database(t), graph.Options{Options: store.Options{Connections: map[string]string{"erp": erp}}})
+	require.NoError(t, node.TryDeploy(`{ smartobject: Team, table: team, connection: erp, methods: [list, update] }`, rootAlone))
+	root := node.As("root")
+	require.Equal(t, "the database of Team takes no writes", root.Refused("UNAVAILABLE", `mutation { teamUpdate(id: 1, input: {lead: "x"}) { id } }`).Get("message").Str)
+
+	tables{t: t, db: graphtest.Connect(t, node.Database)}.exec("alter database " + name + " allow_connections false")
+	other.exec("select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()")
+	root.Refused("UNAVAILABLE", `{ teamList { totalCount } }`) // on the connection that was cut
+	require.Equal(t, "the database of Team (connection erp) cannot be reached", root.Refused("UNAVAILABLE", `{ teamList { totalCount } }`).Get("message").Str)
+}
+
 func TestTablesInAnotherDatabase(t *testing.T) {
 	erp := graphtest.Database(t)
 	tables{t: t, db: graphtest.Connect(t, erp)}.exec(staffTables)

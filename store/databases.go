@@ -17,7 +17,8 @@ import (
 )
 
 // tableSettings leave a table's defaults and triggers the names and the time zone that they expect.
-const tableSettings = "reset search_path; reset timezone;"
+// A cursor needs every digit of a float.
+const tableSettings = "reset search_path; reset timezone; set extra_float_digits = 1;"
 
 // ErrNoConnection reports that a table's database has not been given a URL.
 var ErrNoConnection = errors.New("its connection is not set")

@@ -35,20 +35,23 @@ const describeTable = `
 	where c.oid = coalesce(to_regclass($1), to_regclass($2)) and c.relkind in ('r', 'p', 'v', 'm', 'f')`
 
 // describeColumns follows domains and arrays down to the type of the values.
-// It leaves out the columns that the role may not read.
+// It leaves out the columns that the role may not read. An outer join in a view
+// gives nulls even where the domain has none.
 const describeColumns = `
 	with recursive types as (
 		select attnum, atttypid as type, atttypmod as modifier, false as list, attnotnull as required, atthasdef as filled, '' collate "C" as domain, 0 as depth
 		from pg_attribute where attrelid = $1 and attnum > 0 and not attisdropped and has_column_privilege(attrelid, attnum, 'select')
 		union all
 		select attnum, case typtype when 'd' then typbasetype else typelem end, greatest(modifier, typtypmod), list or typtype <> 'd',
-			required or typnotnull and not list, filled or typdefault is not null, case when typtype = 'd' and domain = '' then typname::text else domain end, depth + 1
+			required or typnotnull and not list and (select relkind in ('r', 'p') from pg_class where oid = $1),
+			filled or typdefault is not null, case when typtype = 'd' and domain = '' then typname::text else domain end, depth + 1
 		from types join pg_type t on t.oid = type where typtype = 'd' or typcategory = 'A' and typlen = -1)
 	select distinct on (attnum) attname, coalesce(col_description($1, attnum), ''), list, domain, required,
 		filled or attidentity <> '', attgenerated <> '' or attidentity = 'a',
 		exists (select from pg_index where indrelid = $1 and indkey[0] = attnum and indisvalid and indpred is null),
 		case when n.nspname = 'pg_catalog' then typname::text else format('%I.%I', n.nspname, typname) end, typcategory = 'S', modifier,
-		(select array_agg(enumlabel::text order by enumsortorder) from pg_enum where enumtypid = type)
+		(select array_agg(enumlabel::text order by enumsortorder) from pg_enum where enumtypid = type),
+		coalesce((select format('%s.%I', collnamespace::regnamespace, collname) from pg_collation where oid = attcollation and collprovider <> 'd'), '')
 	from types join pg_attribute using (attnum) join pg_type t on t.oid = type join pg_namespace n on n.oid = typnamespace
 	where attrelid = $1 order by attnum, depth desc`
 
@@ -81,7 +84,7 @@ func describe(ctx context.Context, pool *pgxpool.Pool, name string) (*definition
 	t.Columns, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (c definition.TableColumn, err error) {
 		var isText bool
 		var modifier int
-		err = row.Scan(&c.Name, &c.Comment, &c.List, &c.Domain, &c.NotNull, &c.HasDefault, &c.Generated, &c.Indexed, &c.Type, &isText, &modifier, &c.Values)
+		err = row.Scan(&c.Name, &c.Comment, &c.List, &c.Domain, &c.NotNull, &c.HasDefault, &c.Generated, &c.Indexed, &c.Type, &isText, &modifier, &c.Values, &c.Collation)
 		classify(&c, isText, modifier)
 		return c, err
 	})

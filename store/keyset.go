@@ -21,6 +21,9 @@ type key struct {
 
 // cell returns the key as a cursor holds it. That of a table is text, which any of its values survives.
 func (k key) cell(x sqlb.SQL) sqlb.SQL {
+	if k.typ != "" && k.kind.Temporal() { // whatever the DateStyle, in some of which a zone's name is ambiguous
+		return "(to_json(" + x + ") #>> '{}')"
+	}
 	if k.typ != "" {
 		return x + "::text"
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,6 +26,8 @@ const (
 	codeRaised     = "P0001"
 	codeNoRight    = "42501"
 	codeStalePlan  = "0A000"
+	codeReadOnly   = "25006"
+	codeByZero     = "22012"
 )
 
 var (
@@ -44,10 +47,25 @@ func (s *statement) explain(err error) error {
 		return err
 	case strings.HasPrefix(e.Code, "42") || e.Code == "3F000" || e.Code == codeStalePlan:
 		return s.tableChanged(aliased.ReplaceAllString(e.Message, ""))
+	case e.Code == codeReadOnly:
+		return fault.New(fault.Unavailable, "the database of %s takes no writes", s.objects[0])
+	case e.Code == codeByZero || !strings.HasPrefix(e.Code, "22") && e.Code != codeLockTimeout && Refusal(err) == nil:
+		// A view's own query has failed, say. Its message may quote a row.
+		slog.Warn("a table cannot be used", "smartobjects", s.objects, "error", err)
+		return fault.New(fault.Unavailable, "the database refuses a statement on %s (SQLSTATE %s); the server's log has the cause", strings.Join(s.objects, " or "), e.Code)
 	case strings.HasPrefix(e.Code, "22"): // its message may quote a row
 		return fault.New(fault.BadInput, "a value does not fit the type of its column in %s", strings.Join(s.objects, " or "))
 	}
 	return err
+}
+
+// unreachable names the other database that is down, which would be taken for Routeslip's own.
+func (r *rowScope) unreachable(err error) error {
+	if _, connecting := errors.AsType[*pgconn.ConnectError](err); !connecting || r.object.Connection == "" || errors.Is(err, context.Canceled) {
+		return err
+	}
+	slog.Warn("a database cannot be reached", "connection", r.object.Connection, "error", err)
+	return fault.New(fault.Unavailable, "the database of %s (connection %s) cannot be reached", r.object.Name, r.object.Connection)
 }
 
 // constraintColumns finds those of a constraint, or of a unique index that is none.

@@ -82,7 +82,8 @@ func (v *View) newRowPager(list RowList) *rowPager {
 	return p
 }
 
-// source is the table. If it has no key, its rows are told apart by their content, and equal ones by a number.
+// source is the table. If it has no key, its rows are told apart by their content, and equal
+// ones by a number. A cursor shows both, so they tell nothing of what the caller may not see.
 func (p *rowPager) source(ordered bool) sqlb.SQL {
 	if p.Object.Key != nil || !ordered {
 		return p.table()
@@ -95,7 +96,7 @@ func (p *rowPager) source(ordered bool) sqlb.SQL {
 	}
 	hash := "md5(row(" + sqlb.Join(shown, ", ") + ")::text)"
 	return "(select " + sqlb.Join(all, ", ") + ", " + hash + " || row_number() over (partition by " + hash + " order by row(" + sqlb.Join(all, ", ") +
-		")::text) as routeslip_place from " + p.table() + ") " + p.name
+		")::text) as routeslip_place from " + p.table() + " where " + p.allows(definition.ReadRow) + ") " + p.name
 }
 
 func (p *rowPager) from(ordered bool) sqlb.SQL {
@@ -147,6 +148,11 @@ func (p *rowPager) sql(cells *rowSelection) (_ sqlb.SQL, keys []key, _ error) {
 
 func (p *rowPager) read(ctx context.Context, pages []RowPage) error {
 	cells := newRowSelection(p.rowScope, p.Wants)
+	for i, name := range p.Wants {
+		if c := p.Object.Column(string(name)); c.Required && c.VisibleTo == nil {
+			cells.required = append(cells.required, i)
+		}
+	}
 	sql, keys, err := p.sql(cells)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/routeslip/routeslip/engine/definition"
@@ -89,8 +90,8 @@ func (r *rowScope) matches(columns []*definition.Column, values []sqlb.SQL) sqlb
 			parts[i] = x.sql + " = case when " + given + " ~* " + uuidPattern + " then " + given + "::uuid end"
 		case x.kind == value.Enum:
 			parts[i] = x.sql + "::text = " + given
-		case x.kind.Textual(): // the collation of a datafield would keep the column's index from being used
-			parts[i] = x.sql + " = (" + given + ` collate "default")::` + x.typ
+		case x.kind.Textual(): // any other collation would keep the column's index from being used
+			parts[i] = x.sql + " = (" + given + " collate " + sqlb.SQL(cmp.Or(c.Stored.Collation, `"default"`)) + ")::" + x.typ
 		default:
 			parts[i] = x.sql + " = " + given + "::" + x.typ
 		}
@@ -103,9 +104,12 @@ func (r *rowScope) leadsTo(a *definition.Association, other *rowScope) sqlb.SQL 
 	parts := make([]sqlb.SQL, len(a.From))
 	for i, from := range a.From {
 		own, to := r.column(from), a.To[i]
-		if from.Kind.Textual() && from.Stored.Type != to.Stored.Type {
+		switch alike := from.Stored.Type == to.Stored.Type && from.Stored.Collation == to.Stored.Collation; {
+		case !alike && from.Kind.Textual():
 			parts[i] = other.matches(a.To[i:i+1], []sqlb.SQL{valueOf(from, own).sql + "::text"})
-		} else {
+		case !alike && from.Kind == value.DateTime: // only one has a zone
+			parts[i] = other.column(to) + " = (" + own + " at time zone 'UTC')"
+		default:
 			parts[i] = other.column(to) + " = " + own
 		}
 	}
@@ -128,12 +132,17 @@ func (r *rowScope) some(name string, passes func(scope) sqlb.SQL) sqlb.SQL {
 	return r.exists(func(inner *frame) (from, where sqlb.SQL) {
 		if c := r.object.Column(name); c != nil {
 			alias := r.alias()
-			return "unnest(" + r.column(c) + ") " + alias + "(item)", passes(itemScope{item: valueOf(c, alias+".item")})
+			return r.items(c, alias), passes(itemScope{item: valueOf(c, alias+".item")})
 		}
 		a := r.object.Association(name)
 		row := inner.rowOf(a.Target)
 		return row.table(), r.leadsTo(a, row) + " and " + row.allows(definition.ReadRow) + " and " + passes(row)
 	})
+}
+
+// items is a table of an array's items. As a table itself, unnest would take composite ones apart.
+func (r *rowScope) items(c *definition.Column, alias sqlb.SQL) sqlb.SQL {
+	return "(select unnest(" + r.column(c) + ")) " + alias + "(item)"
 }
 
 // itemScope is an item of an array, which has no members but query.Item.
@@ -149,20 +158,25 @@ func (r *rowScope) cell(name query.Property) sqlb.SQL {
 	c := r.object.Column(string(name))
 	x := valueOf(c, r.column(c))
 	if c.List {
-		x = valueOf(c, "item")
+		x = valueOf(c, "items.item")
 	}
 	switch {
 	case c.Kind == value.JSON:
 		x.sql += "::jsonb" // which has no line breaks
 	case c.List && x.typ == "timestamp":
-		x.sql = `to_char(item, 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"')`
+		x.sql = timeText(x.sql)
 	case c.List && x.typ == "timestamptz":
-		x.sql = `to_char(item at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"')`
+		x.sql = timeText(x.sql + " at time zone 'UTC'")
 	case c.Kind.Textual():
 		x.sql += "::text"
 	}
 	if !c.List {
 		return asCell(x.sql, x.kind)
 	}
-	return "case when " + r.column(c) + " is not null then to_json(array(select " + asCell(x.sql, x.kind) + " from unnest(" + r.column(c) + ") item)) end"
+	return "case when " + r.column(c) + " is not null then to_json(array(select " + asCell(x.sql, x.kind) + " from " + r.items(c, "items") + ")) end"
+}
+
+// timeText writes a timestamp in UTC. to_char has nothing for the infinities.
+func timeText(x sqlb.SQL) sqlb.SQL {
+	return "coalesce(to_char(" + x + `, 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'), (` + x + ")::text)"
 }

@@ -42,7 +42,9 @@ type rowSelection struct {
 	list  []sqlb.SQL
 	kinds []value.Kind
 	sheet *sheet
-	// changed is set if a column is no longer of its kind.
+	// required has the places of the columns that the schema promises a value for.
+	required []int
+	// changed is set if a column is no longer as it was deployed.
 	changed error
 }
 
@@ -77,6 +79,11 @@ func (s *rowSelection) scan(fields []pgconn.FieldDescription, row [][]byte) *Row
 		}
 		s.sheet.add(fields[i].DataTypeOID, row[i])
 	}
+	for _, i := range s.required {
+		if row[i] == nil && s.changed == nil {
+			s.changed = s.from.tableChanged("a column that allowed no null has one")
+		}
+	}
 	return &Row{s.sheet, first}
 }
 
@@ -93,5 +100,5 @@ func (r *rowScope) eachRow(ctx context.Context, sql sqlb.SQL, row rowFunc) error
 			break
 		}
 	}
-	return r.explain(err)
+	return r.unreachable(r.explain(err))
 }

@@ -61,7 +61,7 @@ func (p *rowPager) streamRows(ctx context.Context, sql sqlb.SQL, cells *rowSelec
 	if err != nil {
 		return err
 	}
-	return p.stream(ctx, pool, sql, func(fields []pgconn.FieldDescription, row [][]byte) error {
+	err = p.stream(ctx, pool, sql, func(fields []pgconn.FieldDescription, row [][]byte) error {
 		if last.Rows = append(last.Rows, cells.scan(fields, row)); cells.changed != nil || len(last.Rows) < streamRows && len(cells.sheet.text) < streamBytes {
 			return cells.changed
 		}
@@ -69,4 +69,5 @@ func (p *rowPager) streamRows(ctx context.Context, sql sqlb.SQL, cells *rowSelec
 		last.Rows, cells.sheet = nil, &sheet{columns: cells.sheet.columns, ends: []int{0}}
 		return p.Stream(full)
 	})
+	return p.unreachable(err)
 }

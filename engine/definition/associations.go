@@ -85,8 +85,20 @@ func (r *reader) declaredAssociations(o *SmartObject, objects SmartObjects, n *n
 			r.Add(on.pos, "on pairs columns of %s with those of %s", o.Name, a.Target.Name)
 		}
 		a.Many = a.Target.Key == nil || slices.ContainsFunc(a.Target.Key, func(c *Column) bool { return !slices.Contains(a.To, c) })
+		a.Many = a.Many && !o.hasForeignKey(a)
 		o.Associations = append(o.Associations, a)
 	}
+}
+
+// hasForeignKey reports whether one backs the association, which then leads to one row even if not by its key.
+func (o *SmartObject) hasForeignKey(a *Association) bool {
+	return o.Table != nil && a.Target.Table != nil && slices.ContainsFunc(o.Table.ForeignKeys, func(fk ForeignKey) bool {
+		return o.refersTo(a.Target, fk) && slices.Equal(o.storedAll(fk.Columns), a.From) && slices.Equal(a.Target.storedAll(fk.To), a.To)
+	})
+}
+
+func (o *SmartObject) refersTo(target *SmartObject, fk ForeignKey) bool {
+	return target.Connection == o.Connection && target.Table.Schema == fk.Schema && target.Table.Name == fk.Table
 }
 
 // linkByForeignKeys gives each foreign key between two objects an association in both directions.
@@ -96,7 +108,7 @@ func linkByForeignKeys(objects []*SmartObject) {
 	for _, o := range objects {
 		for _, fk := range o.Table.ForeignKeys {
 			for _, target := range objects {
-				if target.Connection == o.Connection && target.Table.Schema == fk.Schema && target.Table.Name == fk.Table {
+				if o.refersTo(target, fk) {
 					reverse = append(reverse, link(o, target, fk))
 				}
 			}

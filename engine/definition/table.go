@@ -33,6 +33,8 @@ type TableColumn struct {
 	// Type is the SQL type of its values, or "" if they are handled as text.
 	Type   string `json:"type,omitempty"`
 	Domain string `json:"domain,omitempty"`
+	// Collation is in SQL, or "" for the database's own.
+	Collation string `json:"collation,omitempty"`
 	// Min and Max bound a number, or Max the length of a text.
 	Min        string `json:"min,omitempty"`
 	Max        string `json:"max,omitempty"`
