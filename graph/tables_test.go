@@ -311,3 +311,10 @@ directory: { users: { root: { admin: true } } }`))
 			root.Get(`{ raiseList { nodes { person { name desks { nodes { id } } } } } }`).Get("nodes.#.person.[name,desks.nodes.#.id]"))
 	}), 3)
 }
+
+func TestKeysThatJSONEscapesLeadToTheirRows(t *testing.T) {
+	root := withTables(t, `create table word (text text primary key, n serial, same text references word);
+		insert into word (text, same) select w, w from unnest(array['', 'é😀', E'"a\\<\n😀\u2028', 'NULL']) w`, `{ smartobject: Word, table: word }`, rootAlone).As("root")
+	equalJSON(t, `[[1, [1]], [2, [2]], [3, [3]], [4, [4]]]`,
+		root.Get(`{ wordList(orderBy: [{n: ASC}]) { nodes { sameWord { n } wordsBySame { nodes { n } } } } }`).Get("nodes.#.[sameWord.n,wordsBySame.nodes.#.n]"))
+}

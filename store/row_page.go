@@ -70,8 +70,9 @@ func (v *View) newRowPager(list RowList) *rowPager {
 	}
 	texts := make([][]string, len(list.On))
 	for _, key := range list.Keys {
-		for i, text := range strings.Split(string(key), "\x00")[:len(texts)] {
-			texts[i] = append(texts[i], text)
+		for i := range texts {
+			text, rest, _ := strings.Cut(string(key), "\x00")
+			texts[i], key = append(slices.Grow(texts[i], len(list.Keys)-len(texts[i])), text), RowKey(rest)
 		}
 	}
 	var arrays, names, values []sqlb.SQL
@@ -162,11 +163,16 @@ func (p *rowPager) read(ctx context.Context, pages []RowPage) error {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	usual := min(max(p.Window.Size, 1), 4) // the rows of a key
+	cells.expect(usual * len(pages))
 	err = p.eachRow(ctx, sql, func(fields []pgconn.FieldDescription, row [][]byte) {
 		page := &pages[integer(row[len(cells.list)])-1]
 		if len(cells.sheet.text) > MaxLargeBytes {
 			cancel()
 		} else if page.More = !p.Unique && len(page.Rows) == p.Window.Size; !page.More {
+			if page.Rows == nil {
+				page.Rows = make([]*Row, 0, usual)
+			}
 			page.Rows = append(page.Rows, cells.scan(fields, row))
 		}
 	})

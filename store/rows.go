@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/tidwall/gjson"
 
 	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/engine/value"
@@ -25,15 +26,22 @@ func (r *Row) JSON(p query.Property) []byte { return r.sheet.cell(r.first, p) }
 type RowKey string
 
 // KeyOf joins values that are JSON. It returns "" if one is empty, since that matches no row.
-func KeyOf(values ...[]byte) (key RowKey) {
+func KeyOf(values ...[]byte) RowKey {
+	key := make([]byte, 0, 64)
 	for _, v := range values {
-		text := string(v)
-		if len(v) == 0 || v[0] == '"' && value.Unmarshal(v, &text) != nil {
+		switch {
+		case len(v) == 0:
 			return ""
+		case v[0] != '"':
+			key = append(key, v...)
+		case !slices.Contains(v, '\\'):
+			key = append(key, v[1:len(v)-1]...)
+		default:
+			key = append(key, gjson.Parse(string(v)).Str...)
 		}
-		key += RowKey(text) + "\x00"
+		key = append(key, 0)
 	}
-	return key
+	return RowKey(key)
 }
 
 // rowSelection is the select list of a statement that gives rows, and reads them.
@@ -42,6 +50,8 @@ type rowSelection struct {
 	list  []sqlb.SQL
 	kinds []value.Kind
 	sheet *sheet
+	// spare is allocated ahead, since rows come by the page.
+	spare []Row
 	// required has the places of the columns that the schema promises a value for.
 	required []int
 	// changed is set if a column is no longer as it was deployed.
@@ -84,7 +94,17 @@ func (s *rowSelection) scan(fields []pgconn.FieldDescription, row [][]byte) *Row
 			s.changed = s.from.tableChanged("a column that allowed no null has one")
 		}
 	}
-	return &Row{s.sheet, first}
+	if len(s.spare) == cap(s.spare) {
+		s.spare = make([]Row, 0, min(2*cap(s.spare)+1, streamRows))
+	}
+	s.spare = append(s.spare, Row{s.sheet, first})
+	return &s.spare[len(s.spare)-1]
+}
+
+// expect makes room for about as many rows.
+func (s *rowSelection) expect(rows int) {
+	cells := min(rows*len(s.list), 4096)
+	s.sheet.text, s.sheet.ends = slices.Grow(s.sheet.text, 8*cells), slices.Grow(s.sheet.ends, cells)
 }
 
 // eachRow runs a statement in the database of the scope's object.

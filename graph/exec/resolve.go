@@ -14,7 +14,8 @@ type run struct {
 	// failure ends the whole run.
 	failure error
 	// spare is allocated ahead, since objects come by the page.
-	spare []node
+	spare      []node
+	spareSlots []slot
 }
 
 // node is an object of the response.
@@ -30,15 +31,22 @@ type slot struct {
 	err   error
 }
 
+// ahead is how many objects to allocate at once, which grows with the answer.
+func (r *run) ahead() int { return min(4+r.objects/4, 64) }
+
 func (r *run) newNode(value any, s *selection) *node {
 	if r.objects++; r.objects > MaxObjects {
 		r.failure = exceeded("the answer would have more than %d objects", MaxObjects)
 	}
 	if len(r.spare) == 0 {
-		r.spare = make([]node, 4)
+		r.spare = make([]node, r.ahead())
+	}
+	if len(r.spareSlots) < s.slots {
+		r.spareSlots = make([]slot, s.slots*len(r.spare))
 	}
 	n := &r.spare[0]
-	r.spare, *n = r.spare[1:], node{value, s, make([]slot, s.slots)}
+	*n = node{value, s, r.spareSlots[:s.slots]}
+	r.spare, r.spareSlots = r.spare[1:], r.spareSlots[s.slots:]
 	return n
 }
 
@@ -97,7 +105,7 @@ func (r *run) shape(next *[]*node, f *Field, t *ast.Type, v any) (_ any, err err
 	if t.Elem != nil {
 		items := v.([]any)
 		if len(r.spare) < len(items) {
-			r.spare = make([]node, len(items))
+			r.spare = make([]node, max(len(items), r.ahead()))
 		}
 		for i := 0; i < len(items) && err == nil; i++ {
 			items[i], err = r.shape(next, f, t.Elem, items[i])

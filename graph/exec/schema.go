@@ -73,6 +73,22 @@ type Call struct {
 	Field   *Field
 
 	arguments map[*ast.Field]Args
+	once      map[*Field]any
+}
+
+// Once returns what a resolver makes of its arguments, which are the same for
+// every parent. It is worked out once for each run, unless it fails.
+func Once[T any](c *Call, from func(*Call) (T, error)) (v T, err error) {
+	if v, ok := c.once[c.Field].(T); ok {
+		return v, nil
+	}
+	if c.once == nil {
+		c.once = map[*Field]any{}
+	}
+	if v, err = from(c); err == nil {
+		c.once[c.Field] = v
+	}
+	return v, err
 }
 
 // Args are a field's coerced arguments. One that was not given is absent.

@@ -98,9 +98,9 @@ func association(a *definition.Association) field {
 		if !a.Shows(caller(c).User()) {
 			return ""
 		}
-		values := make([][]byte, len(a.From))
-		for i, from := range a.From {
-			values[i] = parent.(*store.Row).JSON(query.Property(from.Name))
+		values := make([][]byte, 0, 4) // which stays on the stack
+		for _, from := range a.From {
+			values = append(values, parent.(*store.Row).JSON(query.Property(from.Name)))
 		}
 		return store.KeyOf(values...)
 	}
@@ -142,20 +142,26 @@ func oneRow(o *definition.SmartObject, on []*definition.Column, key keyFunc) exe
 
 func rowList(name string, o *definition.SmartObject, on []*definition.Column, key keyFunc) field {
 	parts := func(shape exec.Shape) *store.List { return partsOf(shape, columnsFor(o, nodeShape(shape))) }
-	return field{name: name, args: listArguments(o.Name, sortable(o), ""), typ: o.Name + "Connection!", resolver: exec.Resolve(func(c *exec.Call, parent any) (_ any, err error) {
+	listingOf := func(c *exec.Call) (_ *smartobjects.RowListing, err error) {
 		args := c.Args()
 		listing := &smartobjects.RowListing{
 			RowList: store.RowList{List: *exec.Derive(c.Field, parts), Object: o, On: on},
 			Where:   exec.Arg[map[string]any](args, "where"), OrderBy: exec.Arg[[]any](args, "orderBy"),
 		}
-		if listing.Window, err = window(args); err != nil {
+		listing.Window, err = window(args)
+		return listing, err
+	}
+	return field{name: name, args: listArguments(o.Name, sortable(o), ""), typ: o.Name + "Connection!", resolver: exec.Resolve(func(c *exec.Call, parent any) (any, error) {
+		listing, err := exec.Once(c, listingOf)
+		if err != nil {
 			return nil, err
 		}
 		return later(caller(c).Rows(c.Context, c.Field, listing, key(c, parent)), func(page *store.RowPage) (any, error) {
-			return &connection{
-				items: same(page.Rows), cursor: func(item any) string { return page.Cursor(item.(*store.Row)) },
-				window: listing.Window, more: page.More, total: page.Total,
-			}, nil
+			list := &connection{items: same(page.Rows), window: listing.Window, more: page.More, total: page.Total}
+			if listing.Cursors {
+				list.cursor = func(item any) string { return page.Cursor(item.(*store.Row)) }
+			}
+			return list, nil
 		}), nil
 	})}
 }
