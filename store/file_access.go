@@ -10,17 +10,19 @@ import (
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/engine/value"
+	"github.com/routeslip/routeslip/store/sqlb"
 )
 
 // readableFiles returns those of the files that the caller may download, and so
 // attach: their own uploads that nothing holds yet, and what an instance that
-// they may view holds or held in a field that they may see.
+// they may view holds or held in a field that they may see, or an event that they may see.
 func (v *View) readableFiles(ctx context.Context, db querier, ids []string) (map[string]File, error) {
 	const links = "from file_link l where l.file_id = f.file_id and l.field <> ''"
 	s := &statement{View: v, pinned: true}
+	visible := "(" + sqlb.Join(s.visibleBranches("l", s.audienceOf()...), " or ") + ")"
 	sql := "select " + fileColumns + ", f.uploader = " + s.args.Bind(v.User.ID, "text") + " and not exists (select " + links + `),
 		coalesce(l.process, ''), coalesce(l.client_event, ''), coalesce(l.field, '')
-		from file f left join lateral (select distinct process, client_event, field ` + links + " and " + s.visible("l") + `) l on true
+		from file f left join lateral (select distinct process, client_event, field ` + links + " and " + visible + `) l on true
 		where f.file_id = any(` + s.args.Bind(ids, "text[]") + ")"
 	rows, _ := db.Query(ctx, string(sql), s.args...)
 	files := map[string]File{}
@@ -28,7 +30,7 @@ func (v *View) readableFiles(ctx context.Context, db querier, ids []string) (map
 	var own bool
 	var process, clientEvent, field string
 	_, err := pgx.ForEachRow(rows, append(file.columns(), &own, &process, &clientEvent, &field), func() error {
-		if own || process != "" && showsField(v.User, v.Catalog[process], clientEvent, field) {
+		if own || v.Shared.EventOf(process) != nil || process != "" && showsField(v.User, v.Catalog[process], clientEvent, field) {
 			files[file.ID] = file
 		}
 		return nil
