@@ -71,7 +71,7 @@ func TestADigestGathersEventsAndCountsWhatDoesNotFit(t *testing.T) {
 	o.mail()
 
 	conn := graphtest.Connect(t, o.Database)
-	_, err := conn.Exec(t.Context(), `delete from routeslip.event where seq <= (select seq from routeslip.event where kind = 'INSTANCE_STARTED' order by seq offset 9 limit 1);
+	_, err := conn.Exec(t.Context(), `update routeslip.head set expired = (select seq from routeslip.event where kind = 'INSTANCE_STARTED' order by seq offset 9 limit 1);
 		update routeslip.mail_subscription set due = due - interval '1 day'`)
 	require.NoError(t, err)
 	mail := o.mail("carol")["carol"]

@@ -84,7 +84,7 @@ func (s *Store) Unsubscribe(ctx context.Context, user string, id ident.ID) (*Sub
 // see. If the log no longer goes back that far, they begin with its oldest.
 func (v *View) EventsBetween(ctx context.Context, i bus.Interest, after, upTo bus.Cursor, limit int) ([]*bus.Entry, error) {
 	s := &statement{View: v}
-	return s.visibleEvents(ctx, i, "e.seq > "+s.args.Bind(after, "bigint")+" and e.seq <= "+s.args.Bind(upTo, "bigint"), limit)
+	return s.visibleEvents(ctx, i, isRetained+" and e.seq > "+s.args.Bind(after, "bigint")+" and e.seq <= "+s.args.Bind(upTo, "bigint"), limit)
 }
 
 // EventsAt returns the entries with the cursors that the caller may see.
