@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -66,18 +67,25 @@ func (l *lab) routeslip(database string, paths ...string) (_ *node, err error) {
 
 // addKeys gives a key to each of the first users who has none.
 func (n *node) addKeys(users int) error {
-	c, err := dial(n.address)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = c.Close() }()
-	c.path = "/admin/graphql"
-	for user := len(n.tokens); user < users; user++ {
-		body, err := c.post(n.admin, document(`mutation($u: ID!) { keyCreate(user: $u) { token } }`), `{"u":"u%d"}`, user)
-		if err != nil {
+	const clients = 16
+	known := len(n.tokens)
+	n.tokens = append(n.tokens, make([]string, max(users-known, 0))...)
+	var adding errgroup.Group
+	for first := range clients {
+		adding.Go(func() error {
+			c, err := dial(n.address)
+			if err != nil {
+				return err
+			}
+			defer func() { _ = c.Close() }()
+			c.path = "/admin/graphql"
+			for user := known + first; err == nil && user < users; user += clients {
+				var body []byte
+				body, err = c.post(n.admin, document(`mutation($u: ID!) { keyCreate(user: $u) { token } }`), `{"u":"u%d"}`, user)
+				n.tokens[user] = gjson.GetBytes(body, "data.keyCreate.token").String()
+			}
 			return err
-		}
-		n.tokens = append(n.tokens, gjson.GetBytes(body, "data.keyCreate.token").String())
+		})
 	}
-	return nil
+	return adding.Wait()
 }

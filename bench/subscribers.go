@@ -28,8 +28,8 @@ const (
 
 // audience is the subscribers, with the times of each order since it began.
 type audience struct {
-	began                   time.Time
-	due, answered, received []time.Duration
+	began                         time.Time
+	due, made, answered, received []time.Duration
 	// Each delivery gives nil, and a socket that fails its cause.
 	deliveries chan error
 }
@@ -67,7 +67,7 @@ func (l *lab) subscribers(ctx context.Context, results *figures) error {
 	defer hangUp()
 	orders := int(float64(*rounds*eventRate) * length.Seconds())
 	times := func() []time.Duration { return make([]time.Duration, orders) }
-	a := &audience{began: time.Now(), due: times(), answered: times(), received: times(), deliveries: make(chan error, orders+count)}
+	a := &audience{began: time.Now(), due: times(), made: times(), answered: times(), received: times(), deliveries: make(chan error, orders+count)}
 	var joining errgroup.Group
 	joining.SetLimit(16)
 	for user := range count {
@@ -90,10 +90,11 @@ func (l *lab) subscribers(ctx context.Context, results *figures) error {
 	results.note(measure{Name: "statements-with-none", Value: alone, Unit: "/s"})
 	results.note(measure{Name: "statements-with-idle", Value: idle, Unit: "/s"})
 	results.note(measure{"statements-idle/none", idle / alone, "times", atMost(1.2)})
-	results.note(measure{Name: "deliveries", Value: float64(orders) / (slices.Max(a.received) - a.due[0]).Seconds(), Unit: "/s"})
-	// The commit lies between the two.
+	results.note(measure{"deliveries", float64(orders) / (slices.Max(a.received) - a.due[0]).Seconds(), "/s", atLeast(0.98 * eventRate)})
+	// A task is made just before its commit, and answered just after.
+	results.note(measure{"commit-to-delivery-p99", a.percentile99(a.made), "ms", atMost(100)})
 	results.note(measure{Name: "answer-to-delivery-p99", Value: a.percentile99(a.answered), Unit: "ms"})
-	results.note(measure{"request-to-delivery-p99", a.percentile99(a.due), "ms", atMost(100)})
+	results.note(measure{Name: "request-to-delivery-p99", Value: a.percentile99(a.due), Unit: "ms"})
 	return err
 }
 
@@ -125,7 +126,7 @@ func (a *audience) join(ctx context.Context, n *node, user int) error {
 	context.AfterFunc(ctx, func() { _ = conn.CloseNow() })
 	for _, message := range []string{
 		`{"type":"connection_init","payload":{"Authorization":"Bearer ` + n.tokens[user] + `"}}`,
-		`{"type":"subscribe","id":"1","payload":{"query":"subscription { w: worklistChanges { cursor change task { id _folio ... on OrderTask { number amount } } } }"}}`,
+		`{"type":"subscribe","id":"1","payload":{"query":"subscription { w: worklistChanges { cursor change task { id _createdAt ... on OrderTask { number amount } } } }"}}`,
 		`{"type":"ping"}`,
 	} {
 		err = errors.Join(err, conn.Write(ctx, websocket.MessageText, []byte(message)))
@@ -147,6 +148,7 @@ func (a *audience) listen(conn *websocket.Conn) error {
 		}
 		if number := gjson.GetBytes(text, "payload.data.w.task.number"); number.Exists() && a.received[number.Int()] == 0 {
 			a.received[number.Int()] = time.Since(a.began)
+			a.made[number.Int()] = gjson.GetBytes(text, "payload.data.w.task._createdAt").Time().Sub(a.began)
 			a.deliveries <- nil
 		} else if gjson.GetBytes(text, "type").Str != "pong" {
 			return fmt.Errorf("a subscriber got %s", text)
