@@ -38,7 +38,7 @@ func run(ctx context.Context) error {
 	results := &figures{rates: map[string][]float64{}}
 	parts := map[string]func(context.Context, *figures) error{
 		"reads": lab.reads, "writes": lab.writes, "routing": lab.routing, "large": lab.large, "gateway": lab.gateway,
-		"subscribers": lab.subscribers,
+		"subscribers": lab.subscribers, "flat": lab.flat, "aged": lab.aged,
 	}
 	for name := range strings.SplitSeq(*only, ",") {
 		if parts[name] == nil {

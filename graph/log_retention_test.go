@@ -78,3 +78,13 @@ func TestTheSweepRemovesRaisedEventsWithTheirKeysUnlessAPolicyWaits(t *testing.T
 	require.Equal(t, [2]int{0, 0}, left("delete from routeslip.pending"))
 	root.Get(`mutation { paidRaise(input: {number: "2"}, idempotencyKey: "6") { cursor } }`)
 }
+
+func TestAnExpiredEventLetsGoOfItsFiles(t *testing.T) {
+	node, send := takingMail(t, graphtest.Database(t))
+	other := keepingAnHour(t, node.Database)
+	require.NoError(t, send(mailWith("Copy", "content"), "copies@example.com"))
+	sweep(t, other, 59*time.Minute)
+	require.Equal(t, 1, rowsIn(t, node, "file"))
+	sweep(t, other, 61*time.Minute)
+	require.Zero(t, rowsIn(t, node, "file"))
+}

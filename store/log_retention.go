@@ -57,7 +57,14 @@ func (s *Store) sweepLog(ctx context.Context, conn *pgx.Conn, now time.Time) err
 	for count, after := eventBatch, int64(0); err == nil && count == eventBatch; {
 		err = conn.QueryRow(ctx, removePassingSQL, after, eventBatch).Scan(&count, &after)
 	}
-	return err
+	var expired bus.Cursor
+	if err == nil {
+		err = conn.QueryRow(ctx, "select expired from head").Scan(&expired)
+	}
+	if err != nil || expired == 0 {
+		return err
+	}
+	return s.ReleaseEventFiles(ctx, expired)
 }
 
 // checkCursor fails if some event after the cursor has expired.
