@@ -131,7 +131,7 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 		lanes.Close()
 		return nil, err
 	}
-	posts.Store(s, post)
+	s.post = post
 	running, cancel := context.WithCancel(ctx)
 	var following sync.WaitGroup
 	following.Go(func() { s.followLanes(running, lanes) })
@@ -139,7 +139,6 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 		cancel()
 		stopWork(client, pool)
 		following.Wait()
-		posts.Delete(s)
 		lanes.Close()
 	}, nil
 }

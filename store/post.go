@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/routeslip/routeslip/engine/fault"
@@ -54,14 +53,8 @@ type Post struct {
 	opened chan struct{}
 }
 
-// posts holds the Post of each Store that is at Work.
-var posts sync.Map
-
 // Post returns that of a store that is at Work.
-func (s *Store) Post() *Post {
-	post, _ := posts.Load(s)
-	return post.(*Post)
-}
+func (s *Store) Post() *Post { return s.post }
 
 func (s *Store) newPost(ctx context.Context, publicURL string) (*Post, error) {
 	u, err := url.Parse(publicURL)

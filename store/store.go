@@ -69,6 +69,7 @@ type Store struct {
 	pinned, planned, internal *pgxpool.Pool
 	databases                 databases
 	replica                   *replica // or nil
+	post                      *Post
 
 	installation     string
 	ids              *ident.Source

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -62,6 +63,7 @@ type process struct {
 	cmd   *exec.Cmd
 	lines chan string
 	url   string
+	smtp  string
 	ended sync.Once
 }
 
@@ -74,6 +76,9 @@ func launch(t *testing.T, args ...string) *process {
 	require.NoError(t, p.cmd.Start())
 	go p.read(output)
 	t.Cleanup(func() { p.end(os.Interrupt) })
+	if slices.Contains(args, "--smtp-listen") {
+		p.smtp = strings.TrimPrefix(p.await(`smtp=\S+`), "smtp=")
+	}
 	p.url = p.await(`http://[\d.:]+`)
 	return p
 }

@@ -66,7 +66,9 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 	outside := store.Outside{Mailer: mailer, Hosts: f.HTTPAllow, PublicURL: f.PublicURL, BlobURL: f.BlobURL, MaxFileBytes: f.MaxFileMB << 20}
 	options := graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection, LogRetention: retention}, RedisURL: f.RedisURL, RateLimit: f.RateLimit}
 	if f.SMTPListen != "" && err == nil {
-		options.MailListener, err = net.Listen("tcp", f.SMTPListen)
+		if options.MailListener, err = net.Listen("tcp", f.SMTPListen); err == nil {
+			slog.Info("taking mail", "smtp", options.MailListener.Addr())
+		}
 	}
 	return options, err
 }
