@@ -86,14 +86,8 @@ func (l *lab) flat(ctx context.Context, results *figures) error {
 	if err != nil {
 		return err
 	}
-	if err := l.emptyDatabase(ctx, "tenth"); err != nil {
-		return err
-	}
-	small, err := l.routeslip("tenth", "project")
+	small, err := l.tenth(ctx)
 	if err != nil {
-		return err
-	}
-	if err := errors.Join(small.start(makeOrders(*tasks/10)), l.exec(ctx, "tenth", "vacuum (freeze, analyze)")); err != nil {
 		return err
 	}
 	all, errAll := l.visit(large, "reads")

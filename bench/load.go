@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"log"
 	"math/rand/v2"
@@ -127,4 +128,16 @@ func (l *lab) copyToPeers(ctx context.Context, orders []order) error {
 		return []any{i, o.id, o.originator, o.startedAt, o.createdAt, o.assignee, o.amount, o.region, o.customer, o.due}, nil
 	}))
 	return err
+}
+
+// tenth starts a node on a tenth as many orders.
+func (l *lab) tenth(ctx context.Context) (*node, error) {
+	if err := l.emptyDatabase(ctx, "tenth"); err != nil {
+		return nil, err
+	}
+	n, err := l.routeslip("tenth", "project")
+	if err != nil {
+		return nil, err
+	}
+	return n, errors.Join(n.start(makeOrders(*tasks/10)), l.exec(ctx, "tenth", "vacuum (freeze, analyze)"))
 }

@@ -116,12 +116,20 @@ func socketsAllowed(wanted int) (int, error) {
 	return int(limit.Max) - spareFiles, nil
 }
 
-// join returns once the node has taken the subscription.
 func (a *audience) join(ctx context.Context, n *node, user int) error {
+	conn, err := n.subscribe(ctx, user)
+	if err == nil {
+		go func() { a.deliveries <- a.listen(conn) }()
+	}
+	return err
+}
+
+// subscribe returns once the node has taken the subscription to a user's worklist.
+func (n *node) subscribe(ctx context.Context, user int) (*websocket.Conn, error) {
 	//nolint:bodyclose // the library closes it
 	conn, _, err := websocket.Dial(ctx, "ws://"+n.address+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	context.AfterFunc(ctx, func() { _ = conn.CloseNow() })
 	for _, message := range []string{
@@ -133,11 +141,10 @@ func (a *audience) join(ctx context.Context, n *node, user int) error {
 	}
 	for _, want := range []string{"connection_ack", "pong"} {
 		if _, text, failure := conn.Read(ctx); failure != nil || gjson.GetBytes(text, "type").Str != want {
-			return errors.Join(err, failure, fmt.Errorf("u%d got %q in place of %s", user, text, want))
+			return nil, errors.Join(err, failure, fmt.Errorf("u%d got %q in place of %s", user, text, want))
 		}
 	}
-	go func() { a.deliveries <- a.listen(conn) }()
-	return err
+	return conn, err
 }
 
 func (a *audience) listen(conn *websocket.Conn) error {

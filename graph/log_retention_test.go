@@ -88,3 +88,11 @@ func TestAnExpiredEventLetsGoOfItsFiles(t *testing.T) {
 	sweep(t, other, 61*time.Minute)
 	require.Zero(t, rowsIn(t, node, "file"))
 }
+
+func TestADigestCannotOutlastItsEvents(t *testing.T) {
+	node := keepingAnHour(t, graphtest.Database(t))
+	require.NoError(t, node.TryDeploy(mailedOffice))
+	refusal := node.As("alice").Refused("BAD_USER_INPUT", `mutation { notificationSubscribe(digest: "1h") { id } }`)
+	require.Equal(t, "digest", refusal.Get("extensions.field").Str)
+	node.As("alice").Get(`mutation { notificationSubscribe(digest: "59m") { id } }`)
+}

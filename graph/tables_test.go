@@ -287,6 +287,7 @@ func TestAnotherDatabaseThatIsReadOnlyOrDownIsNamed(t *testing.T) {
 	other.exec("select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()")
 	root.Refused("UNAVAILABLE", `{ teamList { totalCount } }`) // on the connection that was cut
 	require.Equal(t, "the database of Team (connection erp) cannot be reached", root.Refused("UNAVAILABLE", `{ teamList { totalCount } }`).Get("message").Str)
+	require.Contains(t, root.Refused("UNAVAILABLE", `mutation { teamUpdate(id: 1, input: {lead: "x"}) { id } }`).Get("message").Str, "(connection erp) cannot be reached")
 }
 
 func TestTablesInAnotherDatabase(t *testing.T) {

@@ -57,6 +57,9 @@ func (s *Store) Subscriptions(ctx context.Context, user string) ([]*Subscription
 
 // Subscribe gives a subscription its id, and stores it at the end of the log. Its mail waits for pause after an event.
 func (s *Store) Subscribe(ctx context.Context, sub *Subscription, pause time.Duration) error {
+	if kept := s.options.LogRetention; kept > 0 && pause >= kept {
+		return fault.Input("digest", "must be shorter than the %g hours for which the log keeps events", kept.Hours())
+	}
 	sub.ID = s.newID()
 	return s.betweenScans(ctx, func(tx pgx.Tx, _ bus.Cursor) error {
 		added, err := tx.Exec(ctx, `insert into mail_subscription (id, account, subject, kinds, filter, digest, pause, cursor)

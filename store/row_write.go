@@ -69,7 +69,7 @@ func (v *View) WriteRow(ctx context.Context, w RowWrite) (row *Row, err error) {
 			return v.WriteRow(ctx, w)
 		}
 	case err != nil:
-		return nil, writer.refusal(ctx, pool, err)
+		return nil, writer.scope.unreachable(writer.refusal(ctx, pool, err))
 	case g != nil:
 		g.announce()
 	default:

@@ -29,7 +29,7 @@ const ownSearchPath = "select set_config('search_path', concat_ws(', ', 'routesl
 // sessionSettings hold on every connection, whatever the server's defaults.
 // The idle timeout keeps a frozen node from holding the log's lock.
 const sessionSettings = ownSearchPath + `false);
-	set jit = off; set timezone = 'UTC';
+	set jit = off; set timezone = 'UTC'; set extra_float_digits = 1;
 	set default_transaction_isolation = 'read committed';
 	set idle_in_transaction_session_timeout = '15s';
 	select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off';`
