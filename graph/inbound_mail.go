@@ -118,25 +118,31 @@ func (m *mailSession) Data(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	for _, event := range events {
-		if failure := m.raise(event, mail); failure != nil && (err == nil || failure.Temporary()) {
-			err = failure
-		}
-	}
-	return err
+	return m.raise(events, mail)
 }
 
-func (m *mailSession) raise(event *definition.EventType, mail *inbound.Mail) *smtp.SMTPError {
+// raise checks every event first, so that a mail which one refuses raises none.
+func (m *mailSession) raise(events []*definition.EventType, mail *inbound.Mail) error {
+	for _, event := range events {
+		if err := m.gateway.Store.CheckRaise(event.Title, raising(event, mail)); err != nil {
+			return mailReply(err)
+		}
+	}
+	for _, event := range events {
+		_, err := m.gateway.Store.Raise(m.ctx, world.Session{}, event.Title, raising(event, mail), "mail:"+event.Title+":"+mail.Digest())
+		if err != nil && fault.CodeOf(err) != fault.Conflict { // a conflict is a repeat, whose attachments have new ids
+			return mailReply(err)
+		}
+	}
+	return nil
+}
+
+func raising(event *definition.EventType, mail *inbound.Mail) machine.Raise {
 	files, ids := machine.Files{}, []any{}
 	for _, file := range mail.Attachments {
 		files[file.ID], ids = file, append(ids, file.ID)
 	}
-	data := map[string]any{"from": mail.From, "to": event.Inbound.Address, "subject": mail.Subject, "text": mail.Text, "attachments": ids}
-	_, err := m.gateway.Store.Raise(m.ctx, world.Session{}, event.Title, machine.Raise{Data: data, Files: files}, "mail:"+event.Title+":"+mail.Digest())
-	if err == nil || fault.CodeOf(err) == fault.Conflict { // a repeat, whose attachments have new ids
-		return nil
-	}
-	return mailReply(err)
+	return machine.Raise{Files: files, Data: map[string]any{"from": mail.From, "to": event.Inbound.Address, "subject": mail.Subject, "text": mail.Text, "attachments": ids}}
 }
 
 // mailSource keeps the error of the transfer, which the parser would pass off as one of the mail.

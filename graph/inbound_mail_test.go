@@ -85,7 +85,7 @@ func TestADeadLetterKeepsTheFilesOfItsEvent(t *testing.T) {
 	node, send := takingMail(t, graphtest.Database(t))
 	require.NoError(t, node.TryDeploy(mailboxes, `{ policy: Fails, event: CopyMailed, retry: 0, do: [{ script: "throw 1" }] }`))
 	require.NoError(t, send(mailWith("Copy", "content"), "copies@example.com"))
-	id := deadLetters(t, node.As("root"), 1).Get("0.event.data.attachments.0.id").Str
+	id := deadLetter(t, node.As("root")).Get("event.data.attachments.0.id").Str
 	require.NoError(t, node.Gateway().Store.ReleaseEventFiles(t.Context(), 1000))
 	require.Equal(t, "content", download(t, node.As("root"), id))
 }
@@ -97,7 +97,7 @@ func TestARefusedOrAutomaticMailRecordsNothing(t *testing.T) {
 	require.Regexp(t, "^552.*size exceeded", send(mailWith("Bill", noise(1<<20)), "bills@example.com"))
 	require.Regexp(t, "^552.*size exceeded", send(small+strings.Repeat("after the last part\n", 1<<16), "bills@example.com"))
 	require.Regexp(t, "^554.*cannot be read", send(strings.TrimSuffix(small, "--b--\n"), "bills@example.com"))
-	require.Regexp(t, "^554.*subject: must have at most 20", send(mailWith(strings.Repeat("long", 6), "content"), "copies@example.com"))
+	require.Regexp(t, "^554.*subject: must have at most 20", send(mailWith(strings.Repeat("long", 6), "content"), "bills@example.com", "copies@example.com"))
 	require.NoError(t, send("Auto-Submitted: auto-replied\n"+small, "bills@example.com", "copies@example.com"))
 	require.NoError(t, send("Auto-Submitted: auto-generated\n"+small, "bills@example.com"))
 	require.Zero(t, rowsIn(t, node, "event")+rowsIn(t, node, "file")+rowsIn(t, node, "file_chunk"))

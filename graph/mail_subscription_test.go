@@ -172,3 +172,25 @@ func TestASubscriptionThatCannotWorkIsRefused(t *testing.T) {
 	}
 	carol.Refused("LIMIT_EXCEEDED", subscribing(expenseStarts))
 }
+
+func TestChangesToATableAreMailedToThoseWhoViewEveryRow(t *testing.T) {
+	o := startPostOffice(t)
+	_, err := graphtest.Connect(t, o.Database).Exec(t.Context(), "create table staff (id int primary key, name text, salary int)")
+	require.NoError(t, err)
+	require.NoError(t, o.TryDeploy(`{ smartobject: Staff, table: staff, methods: [read, create, delete], columns: { salary: { visibleTo: [group:payroll] } },
+		access: { view: [group:board, { to: erin, where: { id: { eq: 2 } } }] } }`))
+	for _, user := range []string{"bob", "carol", "erin", "frank"} {
+		o.As(user).Get(subscribing(`object: "Staff"`))
+	}
+	o.As("root").Get(`mutation { staffCreate(input: {id: 1, name: "Ann", salary: 98765}) { id } }`)
+	mail := o.mail("bob", "carol")
+	require.Equal(t, "Object changed: Staff", mail["carol"].Subject)
+	require.Contains(t, mail["carol"].Body, "name: Ann")
+	require.NotContains(t, mail["carol"].Body, "salary")
+	require.Contains(t, mail["bob"].Body, "salary: 98765")
+
+	o.As("root").Get(`mutation { staffDelete(id: 1) { id } }`)
+	mail = o.mail("bob", "carol")
+	require.Contains(t, mail["carol"].Body, "(was Ann)")
+	require.NotContains(t, mail["carol"].Body, "salary")
+}

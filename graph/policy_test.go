@@ -97,14 +97,15 @@ func TestEachEventSetsItsPolicyAndItsListenerOffOnceOnTwoNodes(t *testing.T) {
 	require.Zero(t, left)
 }
 
-// deadLetters asks until there are as many, since nothing announces them.
-func deadLetters(t *testing.T, root *client, count int) (letters gjson.Result) {
+// deadLetter asks until there is just one, since nothing announces it.
+func deadLetter(t *testing.T, root *client) gjson.Result {
 	t.Helper()
+	var letters gjson.Result
 	require.Eventually(t, func() bool {
 		letters = root.Admin().Get(`{ deadLetters { id policy error step attempts event { name data } } }`)
-		return len(letters.Array()) == count
+		return len(letters.Array()) == 1
 	}, time.Minute, 20*time.Millisecond)
-	return letters
+	return letters.Get("0")
 }
 
 func TestASignedWebhookIsRetriedUnderOneKeyAndThenKeptAsADeadLetter(t *testing.T) {
@@ -129,7 +130,7 @@ func TestASignedWebhookIsRetriedUnderOneKeyAndThenKeptAsADeadLetter(t *testing.T
 	node.As("erp").Get(receiveInvoice, vars{"n": "1"})
 	first := receive(t, keys)
 	require.Equal(t, first, receive(t, keys))
-	letter := deadLetters(t, root, 1).Get("0")
+	letter := deadLetter(t, root)
 	equalJSON(t, `["Tell", "the server answered 503 Service Unavailable", "http", 2, "InvoiceReceived", "1"]`, letter.Get("[policy,error,step,attempts,event.name,event.data.number]"))
 
 	require.NoError(t, node.TryDeploy(strings.Replace(tell, "broken", "mended", 1)))
@@ -175,12 +176,12 @@ do: [{ call: { object: Counter, method: update, with: { id: 1, n: "${event.data.
 directory: { users: { root: { admin: true } } }`)
 	root := node.As("root")
 	root.Get(`mutation { counterUpdate(id: 1, input: {n: 1}) { n } }`)
-	require.Contains(t, deadLetters(t, root, 1).Get("0.error").Str, "10 policies have set each other off")
+	require.Contains(t, deadLetter(t, root).Get("error").Str, "10 policies have set each other off")
 	require.JSONEq(t, `[{"id": 1, "n": 11}]`, node.json("table counter"))
 }
 
 func TestFaultsInEventsAndPoliciesAreNamed(t *testing.T) {
-	node := graphtest.Start(t, invoices)
+	node := graphtest.Start(t, invoices, `{ event: Moved, data: { to: { type: Object, fields: { x: Int } } } }`)
 	for document, want := range map[string]string{
 		`{ policy: P, event: Paif, do: [{ script: "1" }] }`:                                  `unknown event "Paif"; did you mean "Paid"?`,
 		`{ policy: P, event: Paid, when: event.data.amount > 1, do: [{ script: "1" }] }`:     "undefined field 'amount'",
@@ -193,9 +194,37 @@ func TestFaultsInEventsAndPoliciesAreNamed(t *testing.T) {
 		`{ policy: P, event: TASK_CREATED, process: Invoice, do: [{ set: { number: x } }] }`: "cannot write the data of an instance",
 		`{ event: Paid, data: { number: Int } }`:                                             "number cannot change its type",
 		`{ event: InvoiceReceived, data: { number: String } }`:                               "the deployed policy StartOnLargeInvoice",
+		`{ event: Paid }`: "Paid cannot lose number: version 1 of Invoice matches by it",
+		`{ event: Moved, data: { to: { type: Object, fields: { x: Date } } } }`: "to.x cannot change its type",
 		`{ event: Invoice }`: "would generate InvoiceEvent",
 		`{ process: P, activities: { A: { events: [{ wait: { event: Paid, match: { n: 1 } } }] } } }`: `unknown field "n"`,
 	} {
 		require.ErrorContains(t, node.TryDeploy(document), want, document)
 	}
+}
+
+func TestAWaitForAnEventOutlastsASuspensionAndAMigration(t *testing.T) {
+	const paid = `{ event: Paid, data: { number: String, reference: String } }`
+	bill := func(field string) string {
+		return `{ process: Bill, activities: { Await: { events: [{ wait: { event: Paid, match: { ` + field + `: x } } }] } } }`
+	}
+	node := graphtest.Start(t, noting, paid, bill("number"))
+	root := node.As("root")
+	id := root.Get(`mutation { billStart { id } }`).Get("id").Str
+	ended := root.Subscribe(`subscription { billEvents(kinds: [INSTANCE_COMPLETED]) { instance { id } } }`)
+	require.NoError(t, node.TryDeploy(bill("reference")))
+	require.Contains(t, root.Refused("BAD_USER_INPUT", migrating(`id: "`+id+`"`, "__typename")).Get("message").Str, "has no one event like Paid")
+	root.Get(migrating(`id: "`+id+`", activities: [{from: "Await", to: "Await"}]`, "__typename"))
+	root.Get(on("instanceSuspend", id, ""))
+	root.Get(`mutation { paidRaise(input: {reference: "x"}) { cursor } }`)
+	root.Get(on("instanceResume", id, ""))
+	require.Equal(t, id, ended.Next().Get("instance.id").Str)
+}
+
+func TestAPolicyThatUsesAllOfDataGetsTheLongValuesToo(t *testing.T) {
+	node := graphtest.Start(t, noting, `{ process: Essay, data: { story: String }, activities: { A: {} } }`,
+		`{ policy: Measure, event: INSTANCE_COMPLETED, process: Essay, retry: 0, do: [{ script: "throw Object.values(data).join().length" }] }`)
+	root := node.As("root")
+	begin(root, "Essay", vars{"story": strings.Repeat("x", 5000)})
+	require.Contains(t, deadLetter(t, root).Get("error").Str, "5000")
 }

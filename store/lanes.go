@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"regexp"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -211,10 +212,13 @@ func (g *group) dealWith(lane string, row pendingRow, failure string) error {
 	return machine.Run(env, g, e.after, command)
 }
 
+// wholeData finds at least each use of data that names no field, as in ${data} or Object.keys(data).
+var wholeData = regexp.MustCompile(`data[^.\w]`)
+
 // namedIn returns the fields that are stored apart, and that a definition may use.
 func namedIn(source string, in *machine.Instance) (fields []string) {
 	for name, v := range in.Data {
-		if v == (machine.Unloaded{}) && strings.Contains(source, name) {
+		if v == (machine.Unloaded{}) && (strings.Contains(source, name) || wholeData.MatchString(source)) {
 			fields = append(fields, name)
 		}
 	}

@@ -61,17 +61,18 @@ func (r *stateReader) readRuns(ctx context.Context, ids []ident.ID) error {
 		if epoch != r.Epoch {
 			return errOutOfDate
 		}
-		l := r.Shared.Transient(policy)
-		if l == nil {
+		p := r.Shared.PolicyOf(policy)
+		if p == nil {
 			return nil
 		}
-		in := &machine.Instance{ID: id, Process: policy, Version: 1, State: machine.Active, Data: machine.DecodeFields(l.Newest.Fields, data)}
+		in := &machine.Instance{ID: id, Process: policy, Version: 1, State: machine.Active, Data: machine.DecodeFields(p.Newest.Fields, data)}
 		if r.entries[id] = (&entry{before: in, after: in, step: step}); dead {
 			in.State = machine.Failed
 		}
 		if err := json.Unmarshal(flow, &in.Flow); err != nil {
 			return err
 		}
+		in.Flow.FollowPolicy(p)
 		in.Originator = cmp.Or(in.Flow.Trigger.Originator, in.Flow.Trigger.Actor)
 		return nil
 	})

@@ -14,6 +14,16 @@ import (
 // ErrNoEvent refuses to raise an event that is not deployed.
 var ErrNoEvent = &fault.Error{Code: fault.NotFound, Field: "name", Message: "there is no such event"}
 
+// CheckRaise returns the refusal that an event from outside would get, and records nothing.
+func (s *Store) CheckRaise(name string, raise machine.Raise) error {
+	now := s.current.Load()
+	if now.Shared.Events[name] == nil {
+		return ErrNoEvent
+	}
+	_, err := machine.Step(s.env(now, nil), machine.NewTransient(now.Shared.Events[name].Lineage, s.newID()), raise)
+	return err
+}
+
 // Raise puts a custom event on the log, and does not wait for what it sets off.
 // The zero session is for one from outside, which the caller has verified. A
 // repeat under a key returns the first, with no data if the log has dropped it.

@@ -60,6 +60,15 @@ type Policy struct {
 	Subject string
 	// Retry is how many more times a run that fails is tried.
 	Retry int
+	// Steps has one for each event of its do list.
+	Steps []PolicyStep
+}
+
+// PolicyStep is what a stored run knows a step by, when its policy has been deployed again.
+type PolicyStep struct {
+	// Like is its kind and name, and Digest sums up all of its text.
+	Like   string `json:"like"`
+	Digest string `json:"digest"`
 }
 
 // Wants reports whether an event sets the policy off.
@@ -75,13 +84,21 @@ func (b *Bus) EventOf(subject string) *EventType {
 	return nil
 }
 
+// PolicyOf returns the policy that stands under a prefixed name, or nil.
+func (b *Bus) PolicyOf(name string) *Policy {
+	if title, is := strings.CutPrefix(name, PolicyPrefix); is {
+		return b.Policies[title]
+	}
+	return nil
+}
+
 // Transient returns the event type or policy that stands under a prefixed name, or nil.
 func (b *Bus) Transient(name string) *Lineage {
 	if e := b.EventOf(name); e != nil {
 		return e.Lineage
 	}
-	if title, is := strings.CutPrefix(name, PolicyPrefix); is && b.Policies[title] != nil {
-		return b.Policies[title].Lineage
+	if p := b.PolicyOf(name); p != nil {
+		return p.Lineage
 	}
 	return nil
 }

@@ -128,6 +128,7 @@ func (p *Project) Deployed(before Catalog, used func(process string, version int
 		newest = append(newest, l.Newest.Process)
 	}
 	r.checkSubprocesses(newest)
+	r.checkListens(after)
 	return after, changed, cmp.Or(err, after.CheckReferences(p.Shared.Objects), r.Err())
 }
 

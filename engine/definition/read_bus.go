@@ -1,6 +1,8 @@
 package definition
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"maps"
 	"slices"
 	"strings"
@@ -39,12 +41,39 @@ func (r *reader) eventType(doc *node) *EventType {
 	e.Inbound = r.inbound(doc, e)
 	if r.shared != nil && r.shared.Events[title] != nil {
 		for _, f := range e.Fields() {
-			if was := r.shared.Events[title].Fields().Get(f.Name); was != nil && (was.Kind != f.Kind || was.List != f.List) {
-				r.Add(f.Pos, "%s cannot change its type to %s: the log may hold events with %s", f.Name, f.Type, was.Type)
+			if was := r.shared.Events[title].Fields().Get(f.Name); was != nil {
+				r.keepsType(f.Pos, f.Name, was.Type, f.Type)
 			}
 		}
 	}
 	return e
+}
+
+func (r *reader) keepsType(at Position, path string, was, now value.Type) {
+	if was.Kind != now.Kind || was.List != now.List {
+		r.Add(at, "%s cannot change its type to %s: the log may hold events with %s", path, now, was)
+		return
+	}
+	for _, f := range now.Fields {
+		if old := was.Field(f.Name); old != nil {
+			r.keepsType(at, path+"."+f.Name, old.Type, f.Type)
+		}
+	}
+}
+
+// checkListens keeps an event from losing a field that a version matches by, since its instances would wait for ever.
+func (r *reader) checkListens(catalog Catalog) {
+	for _, name := range slices.Sorted(maps.Keys(catalog)) {
+		for _, v := range catalog[name].Versions {
+			for _, e := range v.Listens {
+				for _, key := range e.Keys {
+					if event := r.shared.Events[e.Title]; event != nil && event.Fields().Get(key) == nil {
+						r.Add(event.Newest.Pos, "%s cannot lose %s: version %d of %s matches by it", e.Title, key, v.Number, name)
+					}
+				}
+			}
+		}
+	}
 }
 
 func builtinKinds() []string {
@@ -97,6 +126,12 @@ func (r *reader) policy(doc *node, b *Bus, catalog Catalog) *Policy {
 		r.Add(doc.pos, "a policy needs something to do")
 	}
 	do := &Activity{Name: "do", Events: reading.events(place{scope: reading.scope, path: "do"}, place{}, doc.get("do"))}
+	if written := r.list(doc.get("do")); len(written) == len(do.Events) { // else it has faults
+		for i, e := range do.Events {
+			sum := sha256.Sum256(written[i].canonical(nil))
+			p.Steps = append(p.Steps, PolicyStep{reading.kindOfEvent(written[i]) + " " + e.Base().Title, hex.EncodeToString(sum[:8])})
+		}
+	}
 	when := &Activity{Name: "when", Lines: []Line{{When: r.condition(reading.env, doc.get("when")), To: []*Activity{do}}, {}}}
 	reading.Start, reading.Activities, reading.activities = []*Activity{when}, []*Activity{when, do}, map[string]*Activity{"when": when, "do": do}
 	reading.seal()

@@ -106,8 +106,11 @@ func (m migration) place(b *Branch, events []definition.Event) int {
 // likeness is all that the state of a branch depends on in its event.
 func likeness(e definition.Event) string {
 	like := fmt.Sprintf("%T %q %t", e, e.Base().Title, e.Base().Each)
-	if call, ok := e.(*definition.SubprocessEvent); ok {
-		like += fmt.Sprint(call.Wait, call.Into != nil)
+	switch e := e.(type) {
+	case *definition.SubprocessEvent:
+		like += fmt.Sprint(e.Wait, e.Into != nil)
+	case *definition.ListenEvent: // its key is looked up only while some version matches by these fields
+		like += fmt.Sprint(e.Keys)
 	}
 	return like
 }

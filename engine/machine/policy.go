@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/routeslip/routeslip/engine/definition"
@@ -28,6 +27,8 @@ type Trigger struct {
 	// Failures counts those of the run, and LastError is the cause of the latest.
 	Failures  int    `json:"failures,omitempty"`
 	LastError string `json:"lastError,omitempty"`
+	// Steps are those of the policy as it was when the run last moved.
+	Steps []definition.PolicyStep `json:"steps,omitempty"`
 }
 
 // React begins the run of a policy. One that ends in the state ERROR is a dead letter.
@@ -41,6 +42,7 @@ type React struct {
 
 //nolint:unparam // it is a Command
 func (c React) apply(s *step) error {
+	c.Steps = s.Shared.PolicyOf(s.in.Process).Steps
 	s.in.State, s.in.Flow.Trigger, s.in.Originator = Active, &c.Trigger, c.Originator
 	if s.in.Flow.Actor = c.Actor; c.Originator == "" {
 		s.in.Originator = c.Actor
@@ -71,7 +73,7 @@ func (s *step) backOff(b *Branch, failure *Failure, final bool) bool {
 	}
 	t := *s.in.Flow.Trigger
 	t.Failures, t.LastError = t.Failures+1, failure.Message
-	if s.in.Flow.Trigger = &t; final || t.Failures > s.Shared.Policies[strings.TrimPrefix(s.in.Process, definition.PolicyPrefix)].Retry {
+	if s.in.Flow.Trigger = &t; final || t.Failures > s.Shared.PolicyOf(s.in.Process).Retry {
 		return false
 	}
 	b.Wait = &Wait{Name: "retry", Until: s.Now.Add(min(time.Second<<min(t.Failures-1, 20), maxBackOff)), Again: true}
@@ -122,7 +124,11 @@ type Abandon struct {
 
 //nolint:unparam // it is a Command
 func (c Abandon) apply(s *step) error {
-	if b := s.waiting(c.Wait); b != nil {
+	b := s.waiting(c.Wait)
+	if s.in.Transient() && s.in.State == Active { // it was its next try, and no other is to come
+		b, s.in.Flow.Alarm = s.in.Flow.Branches[0], time.Time{}
+	}
+	if b != nil {
 		s.Changed = true
 		s.raise(b, fatal{errors.New(c.Error)})
 	}

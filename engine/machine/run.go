@@ -43,6 +43,9 @@ func Run(env Env, instances Instances, in *Instance, command Command) error {
 		}
 	}
 	queue, err := stepOnce(&env, instances, in, command)
+	if in.Flow.Trigger != nil { // what follows from a retry is the policy's doing
+		env.Caller = nil
+	}
 	for started, called := 0, 0; err == nil && len(queue) > 0; queue = queue[1:] {
 		var more []message
 		switch command := queue[0].command.(type) {

@@ -137,6 +137,8 @@ type Wait struct {
 	Key string `json:"key,omitempty"`
 	// Again reports that its event has failed, and runs again at Until.
 	Again bool `json:"again,omitempty"`
+	// Void reports that its policy no longer has the step, so that the branch stands at another.
+	Void bool `json:"void,omitempty"`
 }
 
 // Parent is the instance that started a subprocess.

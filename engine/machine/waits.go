@@ -41,6 +41,10 @@ func (c Finish) apply(s *step) error {
 	if b == nil {
 		return nil
 	}
+	if b.Wait.Void {
+		b.Wait, s.Changed = nil, true
+		return nil
+	}
 	if b.Wait, b.Sent, s.Changed = nil, c.Wait, true; c.Refused && !s.in.Transient() {
 		b.Sent = 0
 	}
@@ -127,7 +131,7 @@ func Request(env Env, in *Instance, wait ident.ID) (_ *outbound.Request, err err
 	defer catchNeed(&err)
 	s := newStep(env, in)
 	b := s.waiting(wait)
-	if b == nil {
+	if b == nil || b.Wait.Void {
 		return nil, nil
 	}
 	e, calls := s.current(b).(*definition.HTTPEvent)
