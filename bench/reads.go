@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -159,6 +160,10 @@ func (r reader) run(workload string, length time.Duration) (float64, error) {
 	return float64(answered.Load()) / time.Since(began).Seconds(), err
 }
 
+// warm puts kept data into the database's memory, where loading would have left it.
+const warm = `create extension if not exists pg_prewarm;
+	select pg_prewarm(oid) from pg_class where relkind in ('r', 'i') and relname !~ '^(event|loaded)'`
+
 // loaded starts a node on the orders, which it loads first unless they were kept.
 func (l *lab) loaded(ctx context.Context) (*node, []started, error) {
 	kept := l.exec(ctx, "peers", fmt.Sprintf("select 1 / (count(*) = %d)::int from order_task", *tasks)) == nil
@@ -170,6 +175,8 @@ func (l *lab) loaded(ctx context.Context) (*node, []started, error) {
 	n, err := l.routeslip("reads", "project")
 	if err == nil && !kept {
 		err = l.load(ctx, n)
+	} else if err == nil {
+		err = errors.Join(l.exec(ctx, "reads", warm), l.exec(ctx, "peers", warm))
 	}
 	if err != nil {
 		return nil, nil, err
