@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -87,11 +86,9 @@ func (l *lab) report(ctx context.Context, n *node, token string, results *figure
 	return nil
 }
 
-func (n *node) megabytes() (size float64) {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", n.pid))
-	_, after, _ := bytes.Cut(status, []byte("VmRSS:"))
-	_, _ = fmt.Sscan(string(after), &size)
-	return size / 1024
+func (n *node) resident() float64 {
+	size, _ := n.megabytes("VmRSS") // a node that has gone fails the download
+	return size
 }
 
 func (n *node) export(token, format string, results *figures) error {
@@ -101,9 +98,9 @@ func (n *node) export(token, format string, results *figures) error {
 		return err
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
-	before, began, done := n.megabytes(), time.Now(), make(chan error)
+	before, began, done := n.resident(), time.Now(), make(chan error)
 	go func() { done <- download(request, format == "csv") }()
-	for most := before; ; most = max(most, n.megabytes()) {
+	for most := before; ; most = max(most, n.resident()) {
 		select {
 		case err := <-done:
 			results.note(measure{"export " + format, time.Since(began).Seconds(), "s", nil})

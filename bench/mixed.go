@@ -64,7 +64,7 @@ func (l *lab) mixed(ctx context.Context, results *figures) error {
 		p99[i] = times[len(times)*99/100]
 		results.note(measure{fmt.Sprintf("mixed p99, period %d, at %.0f/s", i+1, float64(len(times))/period.Seconds()), p99[i], "ms", nil})
 	}
-	peak, err := peakMegabytes(n.pid)
+	peak, err := n.megabytes("VmHWM")
 	results.note(measure{"mixed p99, last over first", p99[mixedPeriods-1] / p99[0], "times", atMost(1.5)})
 	results.note(measure{"mixed, memory", peak, "MB", atMost(200)})
 	return err

@@ -34,6 +34,15 @@ func (n *node) deploy(paths ...string) error {
 	return err
 }
 
+// megabytes reads a size from the node's status: VmRSS for its memory now, or VmHWM for the peak.
+func (n *node) megabytes(field string) (size float64, _ error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", n.pid))
+	if _, after, _ := strings.Cut(string(status), field+":"); err == nil {
+		_, err = fmt.Sscan(after, &size)
+	}
+	return size / 1024, err
+}
+
 func command(args ...string) (string, error) {
 	cmd := exec.Command("out/bin/routeslip", args...)
 	cmd.Stderr = os.Stderr

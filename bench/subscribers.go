@@ -84,7 +84,7 @@ func (l *lab) subscribers(ctx context.Context, results *figures) error {
 	if err != nil {
 		return err
 	}
-	peak, err := peakMegabytes(n.pid)
+	peak, err := n.megabytes("VmHWM")
 	results.note(measure{"subscribers", float64(count), "sockets", atLeast(20_000)})
 	results.note(measure{"subscribers-memory", peak, "MB", atMost(1500)})
 	results.note(measure{Name: "statements-with-none", Value: alone, Unit: "/s"})
@@ -96,14 +96,6 @@ func (l *lab) subscribers(ctx context.Context, results *figures) error {
 	results.note(measure{Name: "answer-to-delivery-p99", Value: a.percentile99(a.answered), Unit: "ms"})
 	results.note(measure{Name: "request-to-delivery-p99", Value: a.percentile99(a.due), Unit: "ms"})
 	return err
-}
-
-func peakMegabytes(pid int) (size float64, _ error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if _, after, _ := strings.Cut(string(status), "VmHWM:"); err == nil {
-		_, err = fmt.Sscan(after, &size)
-	}
-	return size / 1024, err
 }
 
 // socketsAllowed keeps within the limit on open files, which the node inherits.
