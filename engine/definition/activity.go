@@ -4,11 +4,11 @@ import "github.com/routeslip/routeslip/engine/rule"
 
 // Activity is a step of a process: who gets its work, what happens, and where to next.
 type Activity struct {
-	Name, Description string
-	Pos               Position
-	Precede           *rule.Expr // or nil
-	Destinations      []Destination
-	Exclude           []*rule.Template
+	Name, Label, Description string
+	Pos                      Position
+	Precede                  *rule.Expr // or nil
+	Destinations             []Destination
+	Exclude                  []*rule.Template
 	// Slots is how many may act: a number, SlotsEach or SlotsAll.
 	Slots       int
 	Serial      bool

@@ -27,8 +27,8 @@ func (e *EventBase) Base() *EventBase { return e }
 // ClientEvent is work for a person or a batch program.
 type ClientEvent struct {
 	EventBase
-	Name, Description string
-	Activity          *Activity
+	Name, Label, Description string
+	Activity                 *Activity
 	// Last reports that no client event follows in the activity, whose outcomes therefore apply.
 	Last         bool
 	Actions      []*Action
@@ -39,6 +39,14 @@ type ClientEvent struct {
 	Platforms    []Platform
 	// Notify mails each person who gets one of its tasks.
 	Notify bool
+}
+
+// Caption returns its label or, if it is its activity's only client event, the activity's. That may be empty.
+func (e *ClientEvent) Caption() string {
+	if e.Label == "" && len(e.Activity.ClientEvents()) == 1 {
+		return e.Activity.Label
+	}
+	return e.Label
 }
 
 // Action returns the action with the name, or nil.

@@ -13,8 +13,8 @@ import (
 
 // Process is one checked version of a process. It never changes once read.
 type Process struct {
-	Name, Description string
-	Pos               Position
+	Name, Label, Description string
+	Pos                      Position
 	// Source is the document in a canonical form, which Load reads. Two files
 	// that differ only in comments and layout have the same Source.
 	Source     string

@@ -17,7 +17,7 @@ const MaxSlots = 5000
 var WeightField = &value.Field{Name: "weight", Type: value.Type{Kind: value.Int}, Required: true, Min: int64(0)}
 
 var (
-	activityKeys    = keysOf("activity", "description precede destinations exclude slots order data events outcomes lines split join escalations allow onError", "")
+	activityKeys    = keysOf("activity", "label description precede destinations exclude slots order data events outcomes lines split join escalations allow onError", "")
 	destinationKeys = keysOf("destination", "to when weight", "")
 	lineKeys        = keysOf("line", "outcome when to", "")
 
@@ -28,7 +28,7 @@ var (
 func (r *processReader) readActivity(a *Activity, n *node) {
 	r.object(n, activityKeys)
 	r.valued(n, "precede")
-	a.Description, a.Precede = r.text(n.get("description")), r.condition(r.env, n.get("precede"))
+	a.Label, a.Description, a.Precede = r.text(n.get("label")), r.text(n.get("description")), r.condition(r.env, n.get("precede"))
 	a.SplitAll = r.choice(n.get("split"), "split", "all", "first") == "all"
 	a.Join = Join(r.choice(n.get("join"), "join", string(JoinAll), string(JoinRemaining)))
 	r.readSlots(a, n)

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	processKeys = keysOf("process", "process description folio data start access indexes activities checks smartobjects escalations onError retain", "")
+	processKeys = keysOf("process", "process label description folio data start access indexes activities checks smartobjects escalations onError retain", "")
 	checkKeys   = keysOf("check", "rule message field", "")
 	objectKeys  = keysOf("smartobjects", "process clientEvents reporting", "")
 	accessKeys  = keysOf("access", "start view manage", "")
@@ -40,6 +40,7 @@ func (r *reader) process(doc *node) *Process {
 	r.object(doc, processKeys)
 	reading := r.newProcess(doc, r.name(doc.get("process"), "a process"), doc.pos)
 	p := reading.Process
+	p.Label = r.text(doc.get("label"))
 	if name := doc.get("process"); name != nil {
 		p.Pos = name.pos
 	} else {

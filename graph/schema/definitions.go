@@ -23,6 +23,7 @@ func allows[P any](right func(P, *directory.User) bool) exec.Resolve {
 
 var definitionResolvers = map[string]exec.Resolvers{
 	"RouteslipProcess": {
+		"label":       text(func(v *definition.Version) string { return v.Label }),
 		"name":        text(func(v *definition.Version) string { return v.Name }),
 		"version":     exec.Get(func(v *definition.Version) int { return v.Number }),
 		"description": text(func(v *definition.Version) string { return v.Description }),
@@ -53,12 +54,14 @@ var definitionResolvers = map[string]exec.Resolvers{
 		"fields":       exec.Get(nestedFields),
 	},
 	"RouteslipActivity": {
+		"label":        text(func(a *definition.Activity) string { return a.Label }),
 		"name":         text(func(a *definition.Activity) string { return a.Name }),
 		"description":  text(func(a *definition.Activity) string { return a.Description }),
 		"fields":       exec.Get(func(a *definition.Activity) []any { return same(a.Fields) }),
 		"clientEvents": exec.Get(func(a *definition.Activity) []any { return same(a.ClientEvents()) }),
 	},
 	"RouteslipClientEvent": {
+		"label":       text((*definition.ClientEvent).Caption),
 		"name":        text(func(e *definition.ClientEvent) string { return e.Name }),
 		"description": text(func(e *definition.ClientEvent) string { return e.Description }),
 		"actions":     exec.Get(func(e *definition.ClientEvent) []any { return same(e.Actions) }),
