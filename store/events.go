@@ -132,6 +132,9 @@ func (s *statement) wanted(i bus.Interest) sqlb.SQL {
 	if i.Process != "" {
 		where += " and e.process = " + s.args.Bind(i.Process, "text")
 	}
+	if i.Instance != 0 {
+		where += " and e.instance_id = " + s.args.Bind(int64(i.Instance), "bigint")
+	}
 	return where
 }
 

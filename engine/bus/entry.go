@@ -7,6 +7,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
 )
 
@@ -69,8 +70,10 @@ type Interest struct {
 	Worklist bool
 	Kinds    []machine.Kind // nil for all
 	Process  string         // empty for all
+	Instance ident.ID       // zero for all
 }
 
 func (i Interest) wants(e *Entry) bool {
-	return (i.Kinds == nil || slices.Contains(i.Kinds, e.Kind)) && (i.Process == "" || i.Process == e.Process)
+	return (i.Kinds == nil || slices.Contains(i.Kinds, e.Kind)) && (i.Process == "" || i.Process == e.Process) &&
+		(i.Instance == 0 || i.Instance == e.Instance)
 }

@@ -191,7 +191,7 @@ func (s *step) showData() {
 		s.update(fresh, TaskRefreshed, about())
 	}
 	if failure != nil && s.in.Flow.Stale == nil && !s.in.Finished() {
-		s.emit(InstanceFailed, failure.details())
+		s.emit(InstanceFailed, failure.details(nil))
 	}
 	s.in.Flow.Stale = failure
 }
@@ -219,9 +219,7 @@ func (s *step) manages() bool {
 		return true
 	}
 	s.regrant()
-	return slices.ContainsFunc(s.in.Flow.Grants, func(held Grant) bool {
-		return s.Caller.Holds(held.Principal) && slices.ContainsFunc(access.Grants, func(g definition.Grant) bool { return g.Manage && g.Tag == held.Tag })
-	})
+	return s.in.Flow.GrantsManage(access, s.Caller)
 }
 
 // decodeObject reads an activity's datafields as a step has stored them.

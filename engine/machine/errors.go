@@ -48,18 +48,18 @@ func (s *step) raise(b *Branch, err error) {
 	}
 	switch {
 	case handler.GoTo != nil && ofProcess:
-		s.emit(ErrorHandled, failure.details())
+		s.emit(ErrorHandled, failure.details(handler.GoTo))
 		s.remove(b)
 		s.restartAt(handler.GoTo)
 	case handler.GoTo != nil && main != nil:
-		s.emit(ErrorHandled, failure.details())
+		s.emit(ErrorHandled, failure.details(handler.GoTo))
 		s.remove(b)
 		s.move(main, handler.GoTo)
 	case handler.Continue && event != nil && !forPeople:
-		s.emit(ErrorHandled, failure.details())
+		s.emit(ErrorHandled, failure.details(nil))
 		b.next()
 	case handler.Continue && b.Side != nil:
-		s.emit(ErrorHandled, failure.details())
+		s.emit(ErrorHandled, failure.details(nil))
 		s.remove(b)
 	default:
 		s.fail(b, failure)
@@ -88,11 +88,12 @@ func (s *step) handlerFor(b *Branch, event definition.Event) (_ *definition.Hand
 
 func (s *step) fail(b *Branch, failure *Failure) {
 	b.Failure, b.Wait = failure, nil
-	s.emit(InstanceFailed, failure.details())
+	s.emit(InstanceFailed, failure.details(nil))
 }
 
-func (f *Failure) details() details {
-	return about("message", f.Message, "activity", f.Activity, "event", f.Event)
+// details also names the activity to which a handler sends the branch, if there is one.
+func (f *Failure) details(to *definition.Activity) details {
+	return about("message", f.Message, "activity", f.Activity, "event", f.Event, "to", targetOf(to))
 }
 
 // runBeside starts a side branch for b, or for the instance if b is nil, and

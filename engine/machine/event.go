@@ -87,6 +87,10 @@ func about(pairs ...string) details {
 	return d
 }
 
+func (d details) listing(key string, texts []string) details {
+	return value.AppendStrings(value.AppendKey(d, key), texts)
+}
+
 // change is one write of a datafield.
 type change struct {
 	field         *definition.Field

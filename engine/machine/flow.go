@@ -166,7 +166,7 @@ func (s *step) leave(b *Branch, a *definition.Activity) error {
 	if err != nil {
 		return err
 	}
-	s.emit(ActivityCompleted, about("activity", a.Name, "outcome", b.Outcome))
+	s.emit(ActivityCompleted, about("activity", a.Name, "outcome", b.Outcome).listing("next", definition.Targets(targets, stop)))
 	if stop {
 		s.removeAll()
 		s.in.Flow.Timers = nil

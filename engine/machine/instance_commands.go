@@ -103,7 +103,7 @@ func (c Cancel) apply(s *step) (err error) {
 	}
 	how := ""
 	if c.Recall {
-		if how = "recalled"; !s.anyBranch(func(_ *Branch, at *definition.Activity) bool { return at.Allow.Recall }) {
+		if how = "recalled"; !s.in.Flow.AllowsRecall(s.version.Process) {
 			return fault.New(fault.Forbidden, "the instance is at no activity that allows recall")
 		}
 	}

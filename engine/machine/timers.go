@@ -183,7 +183,7 @@ func (s *step) escalate(side *Branch) error {
 		flow.Timers = append(flow.Timers, timer)
 	}
 	if fired {
-		s.emit(Escalated, about("activity", side.Activity, "escalation", strconv.Itoa(timer.Index+1)))
+		s.emit(Escalated, about("activity", side.Activity, "escalation", strconv.Itoa(timer.Index+1), "to", targetOf(e.GoTo)))
 		s.carryOut(b, e, to)
 	}
 	return nil

@@ -31,6 +31,7 @@ var definitionResolvers = map[string]exec.Resolvers{
 		"canManage":   allows(func(v *definition.Version, u *directory.User) bool { return v.Access.Manages(u) }),
 		"fields":      exec.Get(func(v *definition.Version) []any { return same(v.Fields) }),
 		"activities":  exec.Get(func(v *definition.Version) []any { return same(v.Activities) }),
+		"diagram":     exec.Resolve(processDiagram),
 	},
 	"RouteslipField": {
 		"name":         text(func(f *definition.Field) string { return f.Name }),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/engine/query"
@@ -148,6 +149,12 @@ func subscription(fixed bus.Interest) exec.Resolve {
 		wanted := interest(args)
 		if wanted.Worklist = fixed.Worklist; fixed.Process != "" {
 			wanted.Process = fixed.Process
+		}
+		if id, given := args["instance"].(string); given {
+			ref := ident.ParseRef(id)
+			if wanted.Instance = ref.Instance; ref.Instance == 0 || ref.Task != 0 {
+				return nil, fault.Input("instance", "%s is not the id of an instance", fault.Quote(id))
+			}
 		}
 		var after *bus.Cursor
 		if text, given := args["after"].(string); given {

@@ -27,6 +27,7 @@ func (b *builder) generic() {
 	b.operatorFilter("InstanceState", "InstanceState", value.Enum)
 	b.operatorFilter("TaskStatus", "TaskStatus", value.Enum)
 	b.fileType()
+	b.diagramTypes()
 	b.define("interface", "Instance", "", "One run of a process.", b.instanceFields(nil))
 	b.define("interface", "Task", "", "One worklist item.", taskFields("Instance"))
 	b.define("interface", "Event", "", "Something that happened.", b.eventFields("Instance", "Task"))
@@ -57,7 +58,7 @@ func (b *builder) generic() {
 		b.root("Mutation", f)
 	}
 	b.versionMutations()
-	b.root("Subscription", field{name: "events", args: "after: String, kinds: [EventKind!], process: String", typ: "Event!", resolver: subscription(bus.Interest{})})
+	b.root("Subscription", field{name: "events", args: "after: String, kinds: [EventKind!], process: String, instance: ID", typ: "Event!", resolver: subscription(bus.Interest{})})
 	b.root("Subscription", field{name: "worklistChanges", args: "after: String", typ: "WorklistChange!", resolver: subscription(bus.Interest{Worklist: true})})
 }
 

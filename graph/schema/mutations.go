@@ -49,10 +49,14 @@ func start(process, dataArgument string) exec.Resolve {
 	}
 }
 
-func update(process string) exec.Resolve {
+func update(process, dataArgument string) exec.Resolve {
 	return func(c *exec.Call, _ any) (any, error) {
 		args := c.Args()
-		command := machine.Update{Data: exec.Arg[map[string]any](args, "input"), Revision: revision(args)}
+		data, err := values(args, dataArgument)
+		if err != nil {
+			return nil, err
+		}
+		command := machine.Update{Data: data, Revision: revision(args)}
 		return written[instance](caller(c).OnInstance(c.Context, process, word(args, "id"), command))
 	}
 }

@@ -79,6 +79,7 @@ var genericMutations = []field{
 	},
 
 	{name: "instanceStart", args: "process: String!, data: JSON, idempotencyKey: String", typ: "Instance!", resolver: start("", "data")},
+	{name: "instanceUpdate", args: "id: ID!, data: JSON!, revision: Int", typ: "Instance!", doc: "Changes datafields. It needs manage.", resolver: update("", "data")},
 	instanceMutation("instanceCancel", ", comment: String", "Ends an instance and withdraws its tasks.",
 		func(args exec.Args) machine.Command { return machine.Cancel{Comment: word(args, "comment")} }),
 	instanceMutation("instanceRecall", ", comment: String", "Lets the originator cancel, while an activity allows recall.",

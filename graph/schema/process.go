@@ -106,7 +106,7 @@ func (b *builder) instanceMutations(p *processTypes) {
 	})
 	b.root("Mutation", field{
 		name: p.root + "Update", args: "id: ID!, " + b.input(p.Name+"UpdateInput", "!", atUpdate) + "revision: Int",
-		typ: p.Name + "!", resolver: update(p.Name),
+		typ: p.Name + "!", resolver: update(p.Name, "input"),
 	})
 }
 

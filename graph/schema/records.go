@@ -82,10 +82,13 @@ func (b *builder) instanceFields(process *definition.Lineage) []field {
 				return exec.List(tasks, func(r *store.Record) task { return task{r} }), nil
 			}), nil
 		})},
-		{name: "_history", args: pagingArgs, typ: "EventConnection!", doc: "Oldest first.", resolver: exec.Resolve(history)},
+		{name: "_history", args: "kinds: [EventKind!], " + pagingArgs, typ: "EventConnection!", doc: "Oldest first.", resolver: exec.Resolve(history)},
 		{name: "_slip", typ: "[SlipEntry!]!", doc: "Who acted, who has it now, and who is to come if each takes their first action.", resolver: exec.Resolve(slip)},
 		{name: "_waits", typ: "[Wait!]!", resolver: exec.Resolve(waits)},
 		{name: "_errors", typ: "[InstanceError!]!", resolver: exec.Resolve(failures)},
+		{name: "_diagram", typ: "RouteslipDiagram!", doc: "Its version of the process, with the path taken.", resolver: exec.Resolve(instanceDiagram)},
+		{name: "_canManage", typ: "Boolean!", doc: "Whether the caller may update, repair and cancel it.", resolver: exec.Resolve(canManage)},
+		{name: "_canRecall", typ: "Boolean!", doc: "Whether the caller may recall it now.", resolver: exec.Resolve(canRecall)},
 	}
 }
 

@@ -38,8 +38,7 @@ type wait struct {
 
 func waits(_ *exec.Call, parent any) (any, error) {
 	r, list := record(parent), []any{}
-	var flow machine.Flow
-	err := json.Unmarshal(r.JSON(query.Flow), &flow)
+	flow, err := flowOf(r)
 	for _, b := range flow.Branches {
 		if awaited := b.Awaited(); awaited != nil {
 			list = append(list, wait{*awaited, b.Activity, r.Instance})

@@ -14,6 +14,7 @@ var (
 	instanceCells = map[string]query.Property{
 		"_folio": query.Folio, "_state": query.State, "_originator": query.Originator,
 		"_finishedAt": query.FinishedAt, "_revision": query.Revision, "_errors": query.Errors, "_waits": query.Flow,
+		"_diagram": query.Flow, "_canManage": query.Flow, "_canRecall": query.Flow,
 	}
 	taskCells = map[string]query.Property{
 		"_status": query.Status, "_owner": query.Owner, "_assignees": query.Assignees, "_instructions": query.Instructions,
@@ -65,6 +66,9 @@ func addWants(properties []query.Property, processes []*definition.Lineage, shap
 			properties = append(properties, p)
 		} else if p, ok := taskCells[name]; ok && on == taskShapes {
 			properties = append(properties, p)
+		}
+		if name == "_canRecall" {
+			properties = append(properties, query.Originator)
 		}
 		for _, l := range processes {
 			if p := behind(l.Data, name); p != nil {
