@@ -20,7 +20,7 @@ import (
 	"github.com/routeslip/routeslip/engine/inbound"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/engine/world"
-	"github.com/routeslip/routeslip/graph/apierror"
+	"github.com/routeslip/routeslip/graph/transport"
 	"github.com/routeslip/routeslip/store"
 )
 
@@ -29,24 +29,16 @@ const (
 	hookTimeout  = 30 * time.Second
 )
 
-var hookStatuses = map[any]int{
-	string(fault.BadInput): http.StatusBadRequest, string(fault.Unauthenticated): http.StatusUnauthorized,
-	string(fault.NotFound): http.StatusNotFound, string(fault.Conflict): http.StatusConflict,
-	string(fault.LimitExceeded): http.StatusRequestEntityTooLarge, string(fault.Unavailable): http.StatusServiceUnavailable,
-}
-
 func (s *Server) addHooks(mux *http.ServeMux) {
 	mux.HandleFunc("POST /hooks/{event}", func(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(hookTimeout))
 		r.Body = http.MaxBytesReader(w, r.Body, maxHookBytes)
 		entry, err := s.takeHook(r)
-		w.Header().Set("Content-Type", "application/json")
 		if err != nil {
-			errs := apierror.List(err)
-			w.WriteHeader(cmp.Or(hookStatuses[errs[0].Extensions["code"]], http.StatusInternalServerError))
-			_ = json.NewEncoder(w).Encode(map[string]any{"errors": errs}) // the client may have gone
+			transport.Refuse(w, r, err)
 			return
 		}
+		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(map[string]any{"cursor": entry.Cursor.String()})
 	})
 }

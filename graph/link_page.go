@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"crypto/rand"
 	_ "embed"
 	"errors"
@@ -44,27 +43,11 @@ type linkPage struct {
 	*machine.Proposal
 }
 
-// write keeps the page, whose address is a secret, out of caches, frames and other sites' logs.
 func (p *linkPage) write(w http.ResponseWriter) {
 	p.Nonce = rand.Text()
-	for name, text := range map[string]string{
-		"Content-Type":            "text/html; charset=utf-8",
-		"Content-Security-Policy": "default-src 'none'; style-src 'nonce-" + p.Nonce + "'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
-		"Cache-Control":           "no-store",
-		"Referrer-Policy":         "no-referrer",
-		"X-Frame-Options":         "DENY",
-		"X-Content-Type-Options":  "nosniff",
-		"X-Robots-Tag":            "noindex",
-	} {
-		w.Header().Set(name, text)
-	}
+	guardPage(w, "default-src 'none'; style-src 'nonce-"+p.Nonce+"'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'")
 	w.WriteHeader(p.status)
 	_ = linkTemplate.Execute(w, p) // the client may have gone
-}
-
-var linkStatuses = map[fault.Code]int{
-	fault.Forbidden: http.StatusForbidden, fault.NotFound: http.StatusNotFound, fault.Conflict: http.StatusGone,
-	fault.Unavailable: http.StatusServiceUnavailable, fault.Internal: http.StatusInternalServerError,
 }
 
 // explain returns the status of an error, and a sentence that its user may read.
@@ -77,7 +60,10 @@ func explain(err error) (status int, sentence string) {
 	if sentence = strings.TrimSuffix(shown.Message, ".") + "."; shown.Extensions["field"] == nil && fault.Code(code) != fault.BadInput {
 		sentence = definition.UpperFirst(sentence)
 	}
-	return cmp.Or(linkStatuses[fault.Code(code)], http.StatusBadRequest), sentence
+	if fault.Code(code) == fault.Conflict { // the link is used up
+		return http.StatusGone, sentence
+	}
+	return apierror.Status(shown), sentence
 }
 
 func refusalPage(err error) *linkPage {

@@ -1,10 +1,11 @@
 // Package graph serves a node's HTTP endpoints: /graphql, whose schema follows
-// the deployed processes, /admin/graphql, /files, /export, and the probes.
+// the deployed processes, /admin/graphql, /files, /export, the web app, and the probes.
 package graph
 
 import (
 	"cmp"
 	"context"
+	"embed"
 	"fmt"
 	"net"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/graph/admin"
 	"github.com/routeslip/routeslip/graph/schema"
+	"github.com/routeslip/routeslip/graph/signin"
 	"github.com/routeslip/routeslip/graph/transport"
 	"github.com/routeslip/routeslip/smartobjects"
 	"github.com/routeslip/routeslip/store"
@@ -28,6 +30,7 @@ type Server struct {
 	gateway   smartobjects.Gateway
 	current   atomic.Pointer[generation]
 	persisted persisted
+	gate      *signin.Gate
 	limiter   *transport.Limiter // or nil
 
 	streams     context.Context
@@ -45,6 +48,7 @@ type Server struct {
 type Options struct {
 	store.Outside
 	store.Options
+	SignIn signin.Options
 	// MailListener takes inbound mail, or is nil.
 	MailListener net.Listener
 	// RedisURL is the Redis that the nodes share, or "".
@@ -81,6 +85,7 @@ func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, 
 		s.gateway.Store.Close()
 		return nil, err
 	}
+	s.gate = signin.New(s.gateway.Store, options.PublicURL, options.SignIn)
 	s.streams, s.stopStreams = context.WithCancel(context.Background())
 	var running context.Context
 	running, s.stopBus = context.WithCancel(context.Background())
@@ -110,14 +115,14 @@ func (s *Server) Gateway() smartobjects.Gateway { return s.gateway }
 func (s *Server) Handler() http.Handler {
 	db := s.gateway.Store
 	mux := http.NewServeMux()
-	api := &transport.Handler{Executor: executor{s}, SignIn: db.SignIn, Limiter: s.limiter, Streams: s.streams}
+	api := &transport.Handler{Executor: executor{s}, Gate: s.gate, Limiter: s.limiter, Streams: s.streams}
 	mux.Handle("/graphql", api)
 	mux.Handle("/export", api.Plain(s.export))
 	s.addHooks(mux)
 	s.addLinks(mux)
 	mux.Handle("POST /files", api.Plain(s.upload))
 	mux.Handle("GET "+schema.FilePath+"{id}", api.Plain(s.download))
-	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught), SignIn: db.SignIn, Limiter: s.limiter, Streams: s.streams})
+	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught), Gate: s.gate, Limiter: s.limiter, Streams: s.streams})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { say(w, http.StatusOK, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		if s.streams.Err() != nil || db.Ping(r.Context()) != nil {
@@ -126,9 +131,8 @@ func (s *Server) Handler() http.Handler {
 		}
 		say(w, http.StatusOK, "ok")
 	})
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		say(w, http.StatusOK, "Routeslip is running. Send GraphQL to /graphql, with Authorization: Bearer KEY.")
-	})
+	s.gate.AddRoutes(mux)
+	addApp(mux, embed.FS{})
 	return mux
 }
 

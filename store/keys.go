@@ -61,18 +61,22 @@ func (s *Store) Enroll(ctx context.Context, name string, admin bool, label strin
 
 // Keys lists the keys of a user or, for "", of everyone.
 func (s *Store) Keys(ctx context.Context, user string) ([]Key, error) {
-	rows, _ := s.planned.Query(ctx, "select "+keyColumns+" from api_key where $1 in ('', account) order by id", user)
+	rows, _ := s.planned.Query(ctx, "select "+keyColumns+" from api_key where $1 in ('', account) and expires_at is null order by id", user)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Key])
 }
 
-// RevokeKey ends a key, with the subscriptions that it opened.
+// RevokeKey ends a key, with the subscriptions and browser sessions that it opened.
 func (s *Store) RevokeKey(ctx context.Context, id int64) (key Key, err error) {
 	err = s.change(ctx, func(c *control) error {
 		rows, _ := c.Query(ctx, `update api_key set revoked_at = coalesce(revoked_at, now()), revoked_epoch = $2
-			where id = $1 returning `+keyColumns, id, c.epoch)
+			where id = $1 and expires_at is null returning `+keyColumns, id, c.epoch)
 		if key, err = pgx.CollectOneRow(rows, pgx.RowToStructByPos[Key]); errors.Is(err, pgx.ErrNoRows) {
 			return fault.New(fault.NotFound, "there is no such key")
+		} else if err != nil {
+			return err
 		}
+		// A statement of its own sees the sessions that the first has waited for.
+		_, err = c.Exec(ctx, "update api_key set revoked_at = now(), revoked_epoch = $2 where parent = $1 and revoked_at is null", id, c.epoch)
 		return err
 	})
 	return key, err
@@ -86,7 +90,7 @@ func (s *Store) SignIn(ctx context.Context, secret string) (world.Session, error
 	if !ok {
 		var session world.Session
 		var epoch int64
-		err := s.pinned.QueryRow(ctx, "select id, account, epoch from api_key, head where hash = $1 and revoked_at is null", hash[:]).
+		err := s.pinned.QueryRow(ctx, "select id, account, epoch from api_key, head where hash = $1 and revoked_at is null and expires_at is null", hash[:]).
 			Scan(&session.Key, &session.User, &epoch)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return session, world.ErrSignedOut

@@ -6,6 +6,7 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"runtime"
@@ -13,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -77,6 +79,7 @@ type Store struct {
 	reads            chan *read
 	written, pending chan struct{}
 	keys             sync.Map // the hash of an API key, to its world.Session
+	sessions         *lru.Cache[[sha256.Size]byte, BrowserSession]
 	used             sync.Map // each versionKey that is known to have an instance
 
 	current atomic.Pointer[snapshot]
@@ -96,6 +99,7 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 		options.OnRead = func(string) {}
 	}
 	s := &Store{options: options, poolConfig: config, written: make(chan struct{}, 1), pending: make(chan struct{}, 1), closed: make(chan struct{})}
+	s.sessions, _ = lru.New[[sha256.Size]byte, BrowserSession](cachedSessions) // fails only for a size below 1
 	if err := s.migrate(ctx); err != nil {
 		return nil, err
 	}

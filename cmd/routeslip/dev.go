@@ -13,6 +13,7 @@ import (
 	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/examples"
 	"github.com/routeslip/routeslip/graph"
+	"github.com/routeslip/routeslip/graph/signin"
 	"github.com/routeslip/routeslip/store/privatepg"
 )
 
@@ -41,6 +42,10 @@ func (c devCommand) Run(ctx context.Context) error {
 	options, err := c.options(&outbound.Catcher{Show: showMail})
 	if err != nil {
 		return err
+	}
+	options.SignIn.Dev = signin.NewDevLink(devUser)
+	if c.Dir == "" {
+		options.SignIn.Dev.User = examples.Approver
 	}
 	// Connections wait here until the first deployment is done.
 	listener, err := net.Listen("tcp", c.Listen)
@@ -75,7 +80,7 @@ func (c devCommand) Run(ctx context.Context) error {
 		err = c.follow(ctx, node, &background)
 	}
 	if err == nil {
-		err = c.greet(ctx, node, "http://"+listener.Addr().String(), postgres.URL)
+		err = c.greet(ctx, node, options.SignIn.Dev, baseURL(listener), postgres.URL)
 	}
 	if err == nil {
 		err = node.Serve(ctx, listener)
@@ -148,7 +153,16 @@ func summary(changes []string) string {
 	return strings.Join(changes, "; ")
 }
 
-func (c devCommand) greet(ctx context.Context, node *graph.Server, base, database string) error {
+// baseURL is where a browser on this machine reaches the listener.
+func baseURL(listener net.Listener) string {
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String()
+}
+
+func (c devCommand) greet(ctx context.Context, node *graph.Server, link *signin.DevLink, base, database string) error {
 	db := node.Gateway().Store
 	adminKey, err := db.Enroll(ctx, devUser, true, "routeslip dev")
 	if err != nil {
@@ -161,8 +175,11 @@ func (c devCommand) greet(ctx context.Context, node *graph.Server, base, databas
 		}
 		query, about = examples.Query, "the orders that wait for "+examples.Approver
 	}
-	fmt.Printf(`Routeslip is running at %[1]s/graphql
+	fmt.Printf(`Routeslip is running. Open this link to sign in as %[8]s:
 
+  %[1]s%[9]s
+
+  GraphQL:              %[1]s/graphql
   Administrator's key:  %[2]s
   A key for a user:     routeslip token USER --data %[3]s
   Database:             %[4]s
@@ -171,6 +188,6 @@ Paste this to see %[5]s:
 
   curl -s %[1]s/graphql -H 'Authorization: Bearer %[6]s' -H 'Content-Type: application/json' -d '{"query": "%[7]s"}'
 
-`, base, adminKey, c.Data, database, about, key, query)
+`, base, adminKey, c.Data, database, about, key, query, link.User, link.Path())
 	return nil
 }

@@ -4,6 +4,7 @@ package world
 
 import (
 	"strings"
+	"time"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
@@ -23,19 +24,27 @@ type World struct {
 	Revoked map[int64]bool
 }
 
-// Session is a caller who has shown a valid key.
+// Session is a caller who has shown a valid key, cookie or token.
 type Session struct {
 	Key  int64
 	User string
+	// Expires is when a cookie or token stops working. It is zero for a key.
+	Expires time.Time
 }
 
 // ErrSignedOut refuses a caller without a working key.
 var ErrSignedOut = fault.New(fault.Unauthenticated, "the API key is unknown or revoked, or its user is disabled")
 
+// ErrSessionEnded refuses a caller whose cookie or token no longer works.
+var ErrSessionEnded = fault.New(fault.Unauthenticated, "the sign-in has expired or was ended: sign in again")
+
 // Caller returns the session's user, with today's rights.
 func (w *World) Caller(s Session) (*directory.User, error) {
 	u := w.Directory.User(s.User)
-	if u == nil || u.Disabled || w.Revoked[s.Key] {
+	switch ended := u == nil || u.Disabled || w.Revoked[s.Key]; {
+	case !s.Expires.IsZero() && (ended || !time.Now().Before(s.Expires)):
+		return nil, ErrSessionEnded
+	case ended:
 		return nil, ErrSignedOut
 	}
 	return u, nil

@@ -23,13 +23,18 @@ type Socket struct {
 // Dial opens a socket and sends the client's key, without waiting for the answer.
 func (c *Client) Dial() *Socket {
 	c.t.Helper()
-	//nolint:bodyclose // the library closes it
-	conn, _, err := websocket.Dial(c.t.Context(), c.Base+c.Path, &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}})
-	require.NoError(c.t, err)
+	return dial(c.t, c.Base+c.Path, &websocket.DialOptions{}, Vars{"Authorization": "Bearer " + c.Token})
+}
+
+func dial(t testing.TB, url string, options *websocket.DialOptions, init Vars) *Socket {
+	t.Helper()
+	options.Subprotocols = []string{"graphql-transport-ws"}
+	conn, _, err := websocket.Dial(t.Context(), url, options) //nolint:bodyclose // the library closes it
+	require.NoError(t, err)
 	conn.SetReadLimit(-1)
-	s := &Socket{t: c.t, conn: conn}
-	c.t.Cleanup(s.Close)
-	s.Send(Vars{"type": "connection_init", "payload": Vars{"Authorization": "Bearer " + c.Token}})
+	s := &Socket{t: t, conn: conn}
+	t.Cleanup(s.Close)
+	s.Send(Vars{"type": "connection_init", "payload": init})
 	return s
 }
 

@@ -28,11 +28,18 @@ const (
 	keepAlive    = 20 * time.Second
 )
 
+// Gate tells who is calling.
+type Gate interface {
+	// SignIn returns the session of an API key, a token or a cookie's secret.
+	SignIn(ctx context.Context, secret string) (world.Session, error)
+	// Cookie returns the secret of the sign-in cookie, or "" if there is none or another origin sent the request.
+	Cookie(*http.Request) string
+}
+
 // Handler serves one GraphQL endpoint.
 type Handler struct {
 	Executor graphql.GraphExecutor
-	// SignIn returns the session of an API key.
-	SignIn func(ctx context.Context, key string) (world.Session, error)
+	Gate     Gate
 	// Limiter counts each request, and each operation on a socket. It may be nil.
 	Limiter *Limiter
 	// Streams is the context of sockets and event streams, which end with it.
@@ -44,18 +51,40 @@ type sessionKey struct{}
 // Session returns who is calling, in the context of an operation.
 func Session(ctx context.Context) world.Session { return ctx.Value(sessionKey{}).(world.Session) }
 
-func (h *Handler) signIn(ctx context.Context, authorization string) (context.Context, error) {
-	scheme, key, _ := strings.Cut(strings.TrimSpace(authorization), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ctx, fault.New(fault.Unauthenticated, "send an API key as Authorization: Bearer KEY")
+// bearer returns the secret in an Authorization header, or "".
+func bearer(authorization string) string {
+	if scheme, secret, _ := strings.Cut(strings.TrimSpace(authorization), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(secret)
 	}
-	session, err := h.SignIn(ctx, strings.TrimSpace(key))
+	return ""
+}
+
+func (h *Handler) secretOf(r *http.Request) string {
+	if secret := bearer(r.Header.Get("Authorization")); secret != "" {
+		return secret
+	}
+	return h.Gate.Cookie(r)
+}
+
+func (h *Handler) signIn(ctx context.Context, secret string) (context.Context, error) {
+	if secret == "" {
+		return ctx, fault.New(fault.Unauthenticated, "sign in, or send an API key as Authorization: Bearer KEY")
+	}
+	session, err := h.Gate.SignIn(ctx, secret)
 	return context.WithValue(ctx, sessionKey{}, session), err
+}
+
+// atExpiry calls end when the caller's cookie or token expires, unless ctx has ended by then.
+func atExpiry(ctx context.Context, end func()) {
+	if expires := Session(ctx).Expires; !expires.IsZero() {
+		timer := time.AfterFunc(time.Until(expires), end)
+		context.AfterFunc(ctx, func() { timer.Stop() })
+	}
 }
 
 // admit signs a request in and counts it, or answers it.
 func (h *Handler) admit(x exchange) (_ context.Context, ok bool) {
-	ctx, err := h.signIn(x.r.Context(), x.r.Header.Get("Authorization"))
+	ctx, err := h.signIn(x.r.Context(), h.secretOf(x.r))
 	if err != nil {
 		x.refuse(http.StatusUnauthorized, apierror.List(err))
 	} else if err = h.Limiter.admit(Session(ctx).User, time.Now()); err != nil {

@@ -155,11 +155,9 @@ func (x exchange) refuse(status int, errs gqlerror.List) {
 	switch errs[0].Extensions["code"] {
 	case string(fault.Unauthenticated):
 		x.w.Header().Set("WWW-Authenticate", "Bearer")
-		status = http.StatusUnauthorized
-	case string(fault.Unavailable):
-		status = http.StatusServiceUnavailable
-	case string(fault.Internal):
-		status = http.StatusInternalServerError
+		fallthrough
+	case string(fault.Unavailable), string(fault.Internal):
+		status = apierror.Status(errs[0])
 	}
 	x.send(status, &graphql.Response{Errors: errs})
 }

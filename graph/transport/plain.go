@@ -1,21 +1,14 @@
 package transport
 
 import (
-	"cmp"
 	"io"
 	"net/http"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 
-	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/graph/apierror"
 )
-
-var statuses = map[any]int{
-	string(fault.Forbidden): http.StatusForbidden, string(fault.NotFound): http.StatusNotFound,
-	string(fault.Conflict): http.StatusConflict, string(fault.LimitExceeded): http.StatusRequestEntityTooLarge,
-}
 
 // Plain serves an endpoint that is not GraphQL to callers who are signed in;
 // Session tells who. An error, which serve must return before it writes, is sent
@@ -30,10 +23,15 @@ func (h *Handler) Plain(serve func(http.ResponseWriter, *http.Request) error) ht
 		control, signedIn := http.NewResponseController(w), r.WithContext(ctx)
 		signedIn.Body = pacedBody{r.Body, control}
 		if err := serve(pacedWriter{w, control}, signedIn); err != nil {
-			errs := apierror.List(err)
-			x.refuse(cmp.Or(statuses[errs[0].Extensions["code"]], http.StatusBadRequest), errs)
+			Refuse(w, r, err)
 		}
 	}
+}
+
+// Refuse answers a request that is not GraphQL with an error in GraphQL's form, and its status.
+func Refuse(w http.ResponseWriter, r *http.Request, err error) {
+	errs := apierror.List(err)
+	exchange{w, r, plainJSON}.refuse(apierror.Status(errs[0]), errs)
 }
 
 type pacedBody struct {

@@ -2,7 +2,6 @@ package transport
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -45,8 +44,8 @@ var (
 type socket struct {
 	*Handler
 	conn *websocket.Conn
-	// authorization is the upgrade's header, for a client that can set one.
-	authorization string
+	// secret is what the upgrade brought, in a header or a cookie.
+	secret string
 
 	// mu also orders writes, so that nothing is sent for an operation that has ended.
 	mu      sync.Mutex
@@ -61,12 +60,12 @@ type message struct {
 }
 
 func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
-	// Any origin may connect: a browser adds no credentials of its own that would count here.
+	// Any origin may connect: the cookie counts only from ours.
 	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
 		return // Accept has answered
 	}
-	s := &socket{Handler: h, conn: conn, authorization: r.Header.Get("Authorization"), running: map[string]*operation{}}
+	s := &socket{Handler: h, conn: conn, secret: h.secretOf(r), running: map[string]*operation{}}
 	go s.live() // so that the server lets go of the request and its buffers
 }
 
@@ -130,7 +129,10 @@ func (s *socket) serve(ctx context.Context) error {
 func (s *socket) init(ctx context.Context, payload []byte) (context.Context, error) {
 	var given struct{ Authorization string }
 	_ = json.Unmarshal(payload, &given) // anything else brings no key
-	ctx, err := s.signIn(ctx, cmp.Or(given.Authorization, s.authorization))
+	if given.Authorization != "" {
+		s.secret = bearer(given.Authorization)
+	}
+	ctx, err := s.signIn(ctx, s.secret)
 	if fault.CodeOf(err) == fault.Unauthenticated {
 		return nil, closeForbidden
 	} else if err != nil {
@@ -139,6 +141,7 @@ func (s *socket) init(ctx context.Context, payload []byte) (context.Context, err
 	s.conn.SetReadLimit(MaxBodyBytes)
 	s.send(nil, "", "connection_ack", nil)
 	s.keepAlive(ctx)
+	atExpiry(ctx, func() { s.close(closeForbidden) }) // clients come back, with a new token if they have one
 	return ctx, nil
 }
 

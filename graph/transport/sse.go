@@ -18,6 +18,7 @@ func (h *Handler) serveEvents(ctx context.Context, w http.ResponseWriter, op *gr
 	var pinging sync.WaitGroup
 	defer pinging.Wait()
 	defer stop()
+	atExpiry(ctx, stop)
 
 	w.Header().Set("Content-Type", eventStream+"; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")

@@ -1,0 +1,45 @@
+// Package signin tells who a caller is, by API key, cookie or OIDC token, and
+// serves /auth, where browsers get and give up their cookie.
+package signin
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/routeslip/routeslip/engine/world"
+	"github.com/routeslip/routeslip/store"
+)
+
+const defaultLifetime = 12 * time.Hour
+
+// Options say how people may sign in, beside API keys.
+type Options struct {
+	// Lifetime is how long a browser stays signed in. Zero is 12 hours.
+	Lifetime time.Duration
+	// Dev is the link that routeslip dev prints, or nil.
+	Dev *DevLink
+}
+
+// Gate is one node's sign-in.
+type Gate struct {
+	db       *store.Store
+	lifetime time.Duration
+	dev      *DevLink
+	site
+}
+
+// New returns the gate of a node that people reach at publicURL, which may be "".
+func New(db *store.Store, publicURL string, options Options) *Gate {
+	return &Gate{db: db, lifetime: cmp.Or(options.Lifetime, defaultLifetime), dev: options.Dev, site: newSite(publicURL, db.Installation())}
+}
+
+// SignIn returns the session of an API key, a token or a cookie's secret.
+func (g *Gate) SignIn(ctx context.Context, secret string) (world.Session, error) {
+	if strings.HasPrefix(secret, store.SessionPrefix) {
+		session, err := g.db.ResumeSession(ctx, secret)
+		return session.Session, err
+	}
+	return g.db.SignIn(ctx, secret)
+}
