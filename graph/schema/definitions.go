@@ -29,6 +29,7 @@ var definitionResolvers = map[string]exec.Resolvers{
 		"description": text(func(v *definition.Version) string { return v.Description }),
 		"canStart":    allows(func(v *definition.Version, u *directory.User) bool { return v.Access.MayStart(u) }),
 		"canManage":   allows(func(v *definition.Version, u *directory.User) bool { return v.Access.Manages(u) }),
+		"objects":     exec.Get(func(v *definition.Version) any { return v.Objects }),
 		"fields":      exec.Get(func(v *definition.Version) []any { return same(v.Fields) }),
 		"activities":  exec.Get(func(v *definition.Version) []any { return same(v.Activities) }),
 		"diagram":     exec.Resolve(processDiagram),
@@ -53,6 +54,21 @@ var definitionResolvers = map[string]exec.Resolvers{
 		"hiddenWhen":   text(func(f *definition.Field) string { return sourceOf(f.HiddenWhen) }),
 		"pattern":      text(pattern),
 		"fields":       exec.Get(nestedFields),
+		"references":   exec.Resolve(referenceOf),
+	},
+	"RouteslipObjects": {
+		"process":      exec.Get(func(o definition.Objects) bool { return o.Process }),
+		"clientEvents": exec.Get(func(o definition.Objects) bool { return o.ClientEvents }),
+		"reporting":    exec.Get(func(o definition.Objects) bool { return o.Reporting }),
+	},
+	"RouteslipReference": {
+		"object": text(func(r referenced) string { return r.Name }),
+		"as":     text(func(r referenced) string { return r.as }),
+		"key":    exec.Get(func(r referenced) []any { return exec.List(r.Key, func(c *definition.Column) string { return c.Name }) }),
+		"columns": exec.Get(func(r referenced) []any {
+			return exec.List(r.Columns, func(c *definition.Column) *definition.Field { return &c.Field })
+		}),
+		"listed": exec.Get(func(r referenced) bool { return r.Has(definition.ListRows) }),
 	},
 	"RouteslipActivity": {
 		"label":        text(func(a *definition.Activity) string { return a.Label }),
@@ -74,6 +90,20 @@ var definitionResolvers = map[string]exec.Resolvers{
 		"label":   text(func(a *definition.Action) string { return a.Label }),
 		"require": texts(func(a *definition.Action) []string { return a.Require }),
 	},
+}
+
+type referenced struct {
+	*definition.SmartObject
+	as string
+}
+
+func referenceOf(c *exec.Call, parent any) (any, error) {
+	if r := parent.(*definition.Field).References; r != nil {
+		if o := caller(c).World().Shared.Objects[r.Object]; o != nil {
+			return referenced{o, r.As}, nil
+		}
+	}
+	return nil, nil
 }
 
 func defaultValue(dst []byte, c *exec.Call, parent any) []byte {

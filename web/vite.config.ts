@@ -1,0 +1,12 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+// The Host header is passed on as it is, so that the node takes these for requests from its own origin.
+const node = { target: process.env.ROUTESLIP_URL ?? "http://127.0.0.1:4000", ws: true, changeOrigin: false };
+
+export default defineConfig({
+  plugins: [react()],
+  html: { cspNonce: "__NONCE__" },
+  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+  server: { proxy: { "^/(graphql|admin/graphql|files|export|auth)\\b": node } },
+});
