@@ -5,7 +5,6 @@ package graph
 import (
 	"cmp"
 	"context"
-	"embed"
 	"fmt"
 	"net"
 	"net/http"
@@ -23,6 +22,7 @@ import (
 	"github.com/routeslip/routeslip/smartobjects"
 	"github.com/routeslip/routeslip/store"
 	"github.com/routeslip/routeslip/store/redislink"
+	"github.com/routeslip/routeslip/web"
 )
 
 // Server is one node.
@@ -132,7 +132,7 @@ func (s *Server) Handler() http.Handler {
 		say(w, http.StatusOK, "ok")
 	})
 	s.gate.AddRoutes(mux)
-	addApp(mux, embed.FS{})
+	addApp(mux, web.Dist)
 	return mux
 }
 
