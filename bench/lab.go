@@ -95,11 +95,11 @@ func (l *lab) serve(environment []string, program string, args ...string) (strin
 		return "", err
 	}
 	l.servers = append(l.servers, server)
-	for range 600 {
+	for range 30_000 {
 		if conn, err := net.Dial("tcp", address.String()); err == nil {
 			return address.String(), conn.Close()
 		}
-		time.Sleep(100 * time.Millisecond)
+		time.Sleep(2 * time.Millisecond)
 	}
 	return "", fmt.Errorf("%s did not start", program)
 }

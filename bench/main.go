@@ -17,7 +17,7 @@ var (
 	subscriberCount = flag.Int("subscribers", 20_000, "WebSocket subscribers, each on a worklist of their own")
 	rounds          = flag.Int("rounds", 3, "rounds, in each of which every system runs once")
 	length          = flag.Duration("length", 5*time.Second, "length of one run")
-	only            = flag.String("only", "reads,writes,flat,large,aged,mixed,routing,gateway,subscribers", "the parts to run")
+	only            = flag.String("only", "reads,writes,flat,large,aged,mixed,routing,gateway,subscribers,wide", "the parts to run")
 	quick           = flag.Bool("quick", false, "run only the parts that have peers, which give the ratios")
 	period          = flag.Duration("period", time.Minute, "a tenth of the time of the part mixed")
 	keep            = flag.String("keep", "", "a folder that keeps the loaded data for the next run")
@@ -42,7 +42,7 @@ func run(ctx context.Context) error {
 	results := &figures{rates: map[string][]float64{}}
 	parts := map[string]func(context.Context, *figures) error{
 		"reads": lab.reads, "writes": lab.writes, "routing": lab.routing, "large": lab.large, "gateway": lab.gateway,
-		"subscribers": lab.subscribers, "flat": lab.flat, "aged": lab.aged, "mixed": lab.mixed,
+		"subscribers": lab.subscribers, "flat": lab.flat, "aged": lab.aged, "mixed": lab.mixed, "wide": lab.wide,
 	}
 	for name := range strings.SplitSeq(*only, ",") {
 		if parts[name] == nil {
