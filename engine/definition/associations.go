@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/value"
 )
 
@@ -65,7 +66,7 @@ func comparableKinds(given, column value.Kind) bool {
 
 func (r *reader) declaredAssociations(o *SmartObject, objects SmartObjects, n *node) {
 	for key, spec := range r.entries(n) {
-		r.object(spec, keysOf("association", "object on", ""))
+		r.object(spec, keysOf[format.Association]("association"))
 		a := &Association{Name: r.name(key, "an association"), Target: r.objectNamed(r.needs(spec, "an association", "object"), objects)}
 		if a.Target == nil {
 			continue

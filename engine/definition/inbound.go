@@ -5,17 +5,16 @@ import (
 	"net/mail"
 	"slices"
 	"strings"
+
+	"github.com/routeslip/routeslip/engine/definition/format"
 )
 
-const (
-	inboundKeys = "webhook mail"
-	mailData    = `
+const mailData = `
 from: { type: String, description: "The address in the mail's From, which anyone can forge." }
 to: String
 subject: String
 text: String
 attachments: { type: File, list: true }`
-)
 
 // Inbound is how an event can arrive from outside. Empty texts stand for ways that are closed.
 type Inbound struct {
@@ -42,13 +41,13 @@ func (b *Bus) EventAt(address string) *EventType {
 func (r *reader) inbound(doc *node, e *EventType) (in Inbound) {
 	r.valued(doc, "webhook", "mail")
 	if n := doc.get("webhook"); n != nil {
-		secret := r.needs(r.object(n, keysOf("webhook", "secret", "")), "a webhook", "secret")
+		secret := r.needs(r.object(n, keysOf[format.Webhook]("webhook")), "a webhook", "secret")
 		if in.Secret = r.text(secret); r.isText(secret) && (!identifier.MatchString(in.Secret) || strings.HasPrefix(in.Secret, "whsec_")) {
 			r.Add(secret.pos, "secret must be a name, such as erp for the node's variable ROUTESLIP_SECRET_ERP, and not the secret itself")
 		}
 	}
 	if n := doc.get("mail"); n != nil {
-		if to := r.needs(r.object(n, keysOf("mail", "to automatic", "")), "mail", "to"); r.isText(to) {
+		if to := r.needs(r.object(n, keysOf[format.Mailbox]("mail")), "mail", "to"); r.isText(to) {
 			if parsed, err := mail.ParseAddress(to.Text); err != nil || parsed.Address != to.Text {
 				r.Add(to.pos, "%q must be a bare address, such as invoices@example.com", to.Text)
 			}

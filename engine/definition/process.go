@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/routeslip/routeslip/engine/calendar"
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
@@ -146,4 +147,4 @@ func (fs Fields) Type() value.Type {
 // MaxIndexedBytes bounds text in an indexed field, so that it fits an index row.
 const MaxIndexedBytes = 1000
 
-var identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,99}$`)
+var identifier = regexp.MustCompile(format.NamePattern)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/directory"
 )
 
@@ -48,9 +49,9 @@ type Project struct {
 }
 
 var (
-	documentKinds = keysOf("document", "policy scenario process directory settings calendar smartobject event schedule", "")
-	directoryKeys = keysOf("directory", "users", "")
-	userKeys      = keysOf("user", "name email title manager groups admin", "")
+	documentKinds = kindsOf[format.Document]("document")
+	directoryKeys = keysOf[format.Users]("directory")
+	userKeys      = keysOf[format.User]("user")
 )
 
 // Read checks the files as a whole. They may use what is known from earlier
@@ -205,13 +206,13 @@ func (r *reader) stored(name, source string) *node {
 }
 
 func (r *reader) kindOf(doc *node) string {
-	for _, kind := range documentKinds.known { // in this order, since process and event name a policy's trigger
+	for _, kind := range documentKinds.names { // in this order, since process and event name a policy's trigger
 		if slices.ContainsFunc(doc.keys, func(key *node) bool { return key.Text == kind }) {
 			return kind
 		}
 	}
 	if len(doc.keys) > 0 {
-		r.unknown(doc.keys[0], "kind of document", documentKinds.known)
+		r.unknown(doc.keys[0], "kind of document", documentKinds.names)
 	} else {
 		r.Add(doc.pos, "a document must have a key such as process or directory")
 	}
@@ -220,7 +221,7 @@ func (r *reader) kindOf(doc *node) string {
 
 // directory adds a document's users to the listing of its file, and of the whole project.
 func (r *reader) directory(doc *node, file, all directory.Listing) {
-	r.object(doc, keysOf("directory document", "directory", ""))
+	r.object(doc, keysOf[format.Directory]("directory document"))
 	for key, n := range r.entries(r.object(doc.get("directory"), directoryKeys).get("users")) {
 		id, profile := r.checked(key, directory.UserID), r.profile(r.object(n, userKeys))
 		before := all[id]

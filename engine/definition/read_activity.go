@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
@@ -17,9 +18,9 @@ const MaxSlots = 5000
 var WeightField = &value.Field{Name: "weight", Type: value.Type{Kind: value.Int}, Required: true, Min: int64(0)}
 
 var (
-	activityKeys    = keysOf("activity", "label description precede destinations exclude slots order data events outcomes lines split join escalations allow onError", "")
-	destinationKeys = keysOf("destination", "to when weight", "")
-	lineKeys        = keysOf("line", "outcome when to", "")
+	activityKeys    = keysOf[format.Activity]("activity")
+	destinationKeys = keysOf[format.Destination]("destination")
+	lineKeys        = keysOf[format.Line]("line")
 
 	// usesSlots finds, in an activity's canonical form, `slots` other than as a key, the key `each`, or a module that might use them.
 	usesSlots = regexp.MustCompile(`slots(?:[^"]|"[^:])|"each":|require\s*\(`)
@@ -29,8 +30,8 @@ func (r *processReader) readActivity(a *Activity, n *node) {
 	r.object(n, activityKeys)
 	r.valued(n, "precede")
 	a.Label, a.Description, a.Precede = r.text(n.get("label")), r.text(n.get("description")), r.condition(r.env, n.get("precede"))
-	a.SplitAll = r.choice(n.get("split"), "split", "all", "first") == "all"
-	a.Join = Join(r.choice(n.get("join"), "join", string(JoinAll), string(JoinRemaining)))
+	a.SplitAll = r.choice(n.get("split"), "split", activityKeys.words("split")...) == "all"
+	a.Join = Join(r.choice(n.get("join"), "join", activityKeys.words("join")...))
 	r.readSlots(a, n)
 	r.readAllow(a, n.get("allow"))
 	var fieldNodes []*node
@@ -115,7 +116,7 @@ func (r *processReader) checkClientEvents(a *Activity, n *node) {
 }
 
 func (r *processReader) readSlots(a *Activity, n *node) {
-	a.Serial = r.choice(n.get("order"), "order", "parallel", "serial") == "serial"
+	a.Serial = r.choice(n.get("order"), "order", activityKeys.words("order")...) == "serial"
 	switch slots := n.get("slots"); {
 	case slots != nil && slots.Text == "each":
 		a.Slots = SlotsEach
@@ -141,7 +142,7 @@ func (r *processReader) readSlots(a *Activity, n *node) {
 func (r *processReader) readAllow(a *Activity, n *node) {
 	rights := map[string]*bool{"sendBack": &a.Allow.SendBack, "addApprover": &a.Allow.AddApprover, "recall": &a.Allow.Recall}
 	allow := func(word *node, on bool) {
-		if right := rights[r.choice(word, "right", "sendBack", "addApprover", "recall")]; right != nil {
+		if right := rights[r.choice(word, "right", activityKeys.words("allow")...)]; right != nil {
 			*right = on
 		}
 	}

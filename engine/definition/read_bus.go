@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/value"
 )
 
 var (
-	eventTypeKeys  = keysOf("event", "event description data checks access "+inboundKeys, "")
-	eventFieldKeys = keysOf("event field", "type values fields required default list description label min max pattern requiredWhen", "")
-	policyKeys     = keysOf("policy", "policy description event process object when data do retry", "")
+	eventTypeKeys  = keysOf[format.CustomEvent]("event")
+	eventFieldKeys = keysOf[format.EventField]("event field")
+	policyKeys     = keysOf[format.Policy]("policy")
 )
 
 // transient begins the process that stands behind an event or a policy.
@@ -35,7 +36,7 @@ func (r *reader) eventType(doc *node) *EventType {
 	r.defaults(reading.env, reading.Fields, nodes)
 	reading.fieldRules(reading.env, reading.Fields, nodes)
 	reading.readChecks(doc.get("checks"))
-	access := r.object(doc.get("access"), keysOf("access", "raise view", ""))
+	access := r.object(doc.get("access"), keysOf[format.EventAccess]("access"))
 	reading.Access = Access{Start: append([]string{}, r.right(access, "raise")...), View: r.right(access, "view")}
 	e := &EventType{Lineage: NewLineage([]*Version{{reading.Process, 1}}), Title: title}
 	e.Inbound = r.inbound(doc, e)
@@ -111,7 +112,7 @@ func (r *reader) policy(doc *node, b *Bus, catalog Catalog) *Policy {
 	event := r.trigger(p, doc, b, catalog)
 	reading.inPolicy = true
 	if source := catalog[p.Subject]; source == nil {
-		reading.Fields, _ = r.fields(doc.get("data"), keysOf("policy field", "type values fields list", ""))
+		reading.Fields, _ = r.fields(doc.get("data"), keysOf[format.Typed]("policy field"))
 	} else {
 		for _, f := range source.Data {
 			reading.Fields = append(reading.Fields, &Field{Field: value.Field{Name: f.Name, Type: f.Type}})
@@ -190,7 +191,7 @@ func (r *processReader) raiseEvent(at place, n *node) *RaiseEvent {
 }
 
 func (r *processReader) listenEvent(at place, n *node) *ListenEvent {
-	r.valued(r.object(n, keysOf("wait", "event match into", "")), "match")
+	r.valued(r.object(n, keysOf[format.Listen]("wait")), "match")
 	e, event := &ListenEvent{EventBase: EventBase{Title: r.text(n.get("event"))}}, r.eventNamed(n.get("event"))
 	heard := at.in("heard", eventName(dataOf(event)))
 	e.Into = r.into(heard, n.get("into"))

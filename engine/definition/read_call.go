@@ -1,13 +1,16 @@
 package definition
 
-import "github.com/routeslip/routeslip/engine/value"
+import (
+	"github.com/routeslip/routeslip/engine/definition/format"
+	"github.com/routeslip/routeslip/engine/value"
+)
 
-var callKeys = keysOf("call", "object method with into", "")
+var callKeys = keysOf[format.Call]("call")
 
 func (r *processReader) callEvent(at place, n *node) *CallEvent {
 	e := &CallEvent{
 		Object: r.text(r.needs(n, "a call", "object")), With: r.with(at, n.get("with")), Into: r.into(at, n.get("into")),
-		Method: Method(r.choice(r.needs(n, "a call", "method"), "method", "read", "list", "create", "update", "delete")),
+		Method: Method(r.choice(r.needs(n, "a call", "method"), "method", callKeys.words("method")...)),
 	}
 	if e.Title = e.Object + "." + string(e.Method); r.shared == nil {
 		return e

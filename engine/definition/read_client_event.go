@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
 )
@@ -15,15 +16,15 @@ const DefaultPlatform = "WEB"
 var PriorityField = &value.Field{Name: "priority", Type: value.Type{Kind: value.Int}, Required: true}
 
 var (
-	clientKeys = keysOf("client event", "client label description actions edit instructions priority platforms due notify onError", "")
-	actionKeys = keysOf("action", "name label require", "")
+	clientKeys = keysOf[format.ClientEvent]("client event")
+	actionKeys = keysOf[format.Action]("action")
 )
 
 func (r *processReader) clientEvent(env *rule.Env, a *Activity, n *node) *ClientEvent {
 	e := &ClientEvent{
 		EventBase: EventBase{Title: n.get("client").Text, Pos: n.get("client").pos},
 		Name:      r.name(n.get("client"), "a client event"), Label: r.text(n.get("label")), Description: r.text(n.get("description")), Activity: a,
-		Due: r.deadline(env, n.get("due"), "after", "at"),
+		Due: r.deadline(env, n.get("due"), deadlineKeys),
 		// These follow the data while the task is open, so they see only the process's names.
 		Instructions: r.shown(r.env, n.get("instructions"), "instructions"),
 		Platforms:    r.platforms(n.get("platforms")),

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/engine/rule"
@@ -21,14 +22,14 @@ const (
 )
 
 var (
-	eventKinds  = keysOf("event", "client set script email http call subprocess wait async raise", "")
-	policyKinds = keysOf("event", "start set script email http call raise", "")
-	// besides are the keys that may stand beside each kind of server event.
-	besides = map[string]string{"script": "edit", "http": "retry", "async": "do by edit", "wait": "calendar"}
+	eventKinds  = kindsOf[format.Event]("event")
+	policyKinds = kindsOf[format.PolicyStep]("event")
 
-	emailKeys      = keysOf("email", "to subject body summary attach", "")
-	httpKeys       = keysOf("http", "method url headers body into retry sign", "")
-	subprocessKeys = keysOf("subprocess", "process with into wait", "")
+	emailKeys      = keysOf[format.Email]("email")
+	httpKeys       = keysOf[format.Request]("http")
+	subprocessKeys = keysOf[format.Subprocess]("subprocess")
+	startKeys      = keysOf[format.Start]("start")
+	raiseKeys      = keysOf[format.Raise]("raise")
 
 	anyJSON = &value.Field{Name: "the value", Type: value.Type{Kind: value.JSON}}
 )
@@ -47,11 +48,7 @@ func (r *processReader) events(at, after place, list *node) (events []Event) {
 		case kind == "client":
 			e, at = r.clientEvent(here.scope.env(), at.activity, r.object(n, clientKeys)), after
 		default:
-			beside := "each onError " + besides[kind]
-			if r.inPolicy { // whose runs are tried again as a whole
-				beside = map[string]string{"script": "edit"}[kind]
-			}
-			r.object(n, keysOf(kind+" event", kind+" "+beside, ""))
+			r.object(n, r.eventKinds().keys[kind])
 			each := r.flag(n.get("each"), false)
 			if each && (at.activity == nil || len(at.activity.Destinations) == 0) {
 				r.Add(n.get("each").pos, "each needs an activity with destinations")
@@ -69,11 +66,15 @@ func (r *processReader) events(at, after place, list *node) (events []Event) {
 	return events
 }
 
-func (r *processReader) kindOfEvent(n *node) string {
-	kinds := eventKinds.known
+func (r *processReader) eventKinds() kinds {
 	if r.inPolicy {
-		kinds = policyKinds.known
+		return policyKinds
 	}
+	return eventKinds
+}
+
+func (r *processReader) kindOfEvent(n *node) string {
+	kinds := r.eventKinds().names
 	for _, key := range n.keys {
 		if slices.Contains(kinds, key.Text) {
 			if n.get(key.Text) == nil {
@@ -130,14 +131,14 @@ func (r *processReader) serverEvent(at place, kind string, n *node) Event {
 	case "subprocess":
 		return r.subprocessEvent(at, r.object(spec, subprocessKeys))
 	case "start":
-		return r.startEvent(at, r.object(spec, keysOf("start", "process with as", "")))
+		return r.startEvent(at, r.object(spec, startKeys))
 	case "raise":
-		return r.raiseEvent(at, r.object(spec, keysOf("raise", "event with", "")))
+		return r.raiseEvent(at, r.object(spec, raiseKeys))
 	case "wait":
 		if spec.get("event") != nil {
 			return r.listenEvent(at, spec)
 		}
-		e := &WaitEvent{Deadline: *r.deadline(env, spec, "for", "until")}
+		e := &WaitEvent{Deadline: *r.deadline(env, spec, timerKeys)}
 		e.Calendar = r.calendarName(n.get("calendar"), e.Calendar)
 		return e
 	}
@@ -192,7 +193,7 @@ func (r *processReader) httpEvent(at place, n *node) *HTTPEvent {
 	}
 	if method := n.get("method"); r.isText(method) {
 		method.Text = strings.ToUpper(method.Text)
-		e.Method = r.choice(method, "method", "GET", "POST", "PUT", "PATCH", "DELETE")
+		e.Method = r.choice(method, "method", httpKeys.words("method")...)
 	}
 	for name, item := range r.entries(n.get("headers")) {
 		e.Headers[name.Text] = r.template(env, item)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
 )
@@ -16,12 +17,10 @@ const (
 	maxCombination   = 8
 )
 
-const valueKeys = "type values fields required default list description label min max pattern references"
-
 var (
-	processFieldKeys  = keysOf("datafield", valueKeys+" indexed onDemand audit input visibleTo computed requiredWhen hiddenWhen", "")
-	activityFieldKeys = keysOf("activity datafield", valueKeys+" audit visibleTo requiredWhen hiddenWhen", "indexed onDemand computed")
-	nestedFieldKeys   = keysOf("nested field", valueKeys, "computed requiredWhen hiddenWhen")
+	processFieldKeys  = keysOf[format.ProcessField]("datafield")
+	activityFieldKeys = keysOf[format.ActivityField]("activity datafield", "indexed", "onDemand", "computed")
+	nestedFieldKeys   = keysOf[format.NestedField]("nested field", "computed", "requiredWhen", "hiddenWhen")
 
 	enumValue = regexp.MustCompile(`^_?[A-Za-z0-9]\w{0,99}$`)
 )

@@ -9,14 +9,15 @@ import (
 	"unicode"
 
 	"github.com/routeslip/routeslip/engine/calendar"
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/rule"
 )
 
 var (
-	processKeys = keysOf("process", "process label description folio data start access indexes activities checks smartobjects escalations onError retain", "")
-	checkKeys   = keysOf("check", "rule message field", "")
-	objectKeys  = keysOf("smartobjects", "process clientEvents reporting", "")
-	accessKeys  = keysOf("access", "start view manage", "")
+	processKeys = keysOf[format.Process]("process")
+	checkKeys   = keysOf[format.Check]("check")
+	objectKeys  = keysOf[format.Objects]("smartobjects")
+	accessKeys  = keysOf[format.ProcessAccess]("access")
 )
 
 // processReader reads the parts of one process, which refer to each other.

@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
 )
 
 var (
-	smartObjectKeys = keysOf("smartobject", "smartobject description table connection key methods columns associations access", "")
-	columnKeys      = keysOf("column", "name label description visibleTo omit", "")
-	rightKeys       = keysOf("access", "view manage create update delete", "")
+	smartObjectKeys = keysOf[format.SmartObject]("smartobject")
+	columnKeys      = keysOf[format.Column]("column")
+	rightKeys       = keysOf[format.RowAccess]("access")
 
 	// rights says what each key of access allows. Whoever may change a row may view it.
 	rights = map[string][]Method{
@@ -161,7 +162,7 @@ func (r *reader) readMethods(o *SmartObject, n *node) {
 		o.Methods = []Method{ReadRow, ListRows}
 	}
 	for _, item := range r.list(n) {
-		m := Method(r.choice(item, "method", "read", "list", "report", "create", "update", "delete"))
+		m := Method(r.choice(item, "method", smartObjectKeys.words("methods")...))
 		switch o.Methods = append(o.Methods, m); {
 		case m == "" || m == ReadRow || m == ListRows || m == Report:
 		case !slices.Contains(o.Table.Writes, string(m)):
@@ -195,7 +196,7 @@ func (r *reader) rowGrant(env *rule.Env, o *SmartObject, n *node) rowGrant {
 	if n.kind != mapNode {
 		return rowGrant{to: r.principals(n)}
 	}
-	r.valued(r.object(n, keysOf("row rule", "to where", "")), "where")
+	r.valued(r.object(n, keysOf[format.RowRule]("row rule")), "where")
 	grant, where := rowGrant{to: r.principals(r.needs(n, "a row rule", "to"))}, n.get("where")
 	if where == nil || o.Table == nil {
 		return grant

@@ -4,8 +4,10 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/routeslip/routeslip/engine/calendar"
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
 )
@@ -13,20 +15,21 @@ import (
 const maxRepeat = 10_000
 
 var (
-	escalationKeys = keysOf("escalation", "after at calendar repeat do redirect outcome skip goTo", "")
-	handlerKeys    = keysOf("onError", "do then", "")
+	escalationKeys = keysOf[format.Escalation]("escalation")
+	handlerKeys    = keysOf[format.Handler]("onError")
+	deadlineKeys   = keysOf[format.Deadline]("deadline")
+	timerKeys      = keysOf[format.Timer]("deadline")
 )
 
-// deadline reads a duration or a moment, by itself or in a map under one of two keys. It returns nil for none.
-func (r *processReader) deadline(env *rule.Env, n *node, after, at string) *Deadline {
+// deadline reads a duration or a moment, by itself or in a map under one of its first two keys. It returns nil for none.
+func (r *processReader) deadline(env *rule.Env, n *node, allowed keys) *Deadline {
 	if n == nil {
 		return nil
 	}
 	if n.kind != mapNode {
 		return &Deadline{When: r.when(env, n)}
 	}
-	r.object(n, keysOf("deadline", after+" "+at+" calendar", ""))
-	return r.deadlineIn(env, n, after, at)
+	return r.deadlineIn(env, r.object(n, allowed), allowed.known[0].Name, allowed.known[1].Name)
 }
 
 func (r *processReader) deadlineIn(env *rule.Env, n *node, after, at string) *Deadline {
@@ -94,11 +97,11 @@ func (r *processReader) escalations(at place, list *node) (escalations []*Escala
 // readRepeat takes true, a number of further times, or the time between them.
 func (r *processReader) readRepeat(e *Escalation, n *node) {
 	switch repeat := n.get("repeat"); {
-	case !r.isText(repeat) || repeat.Text == "false":
+	case !r.isText(repeat) || strings.EqualFold(repeat.Text, "false"):
 		return
-	case repeat.Text == "true":
+	case strings.EqualFold(repeat.Text, "true"):
 		e.Repeat = Forever
-	case repeat.Bare:
+	case repeat.Bare || strings.Trim(repeat.Text, "0123456789") == "":
 		e.Repeat = r.count(repeat, 0, maxRepeat, 0)
 	default:
 		e.Repeat, e.Every = Forever, r.when(r.env, repeat)
@@ -116,9 +119,9 @@ func (r *processReader) handler(at place, n *node) *Handler {
 	r.object(n, handlerKeys)
 	h := &Handler{Do: r.sequence(at.in("onError", errorName), n.get("do"))}
 	if then := n.get("then"); then != nil && then.kind == mapNode {
-		h.GoTo = r.target(r.needs(r.object(then, keysOf("then", "goTo", "")), "then", "goTo"))
+		h.GoTo = r.target(r.needs(r.object(then, keysOf[format.GoTo]("then")), "then", "goTo"))
 	} else {
-		h.Continue = r.choice(then, "then", "fail", "continue") == "continue"
+		h.Continue = r.choice(then, "then", handlerKeys.words("then")...) == "continue"
 	}
 	return h
 }

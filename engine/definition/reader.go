@@ -29,17 +29,6 @@ type reader struct {
 	bangs    map[Position]bool // of the file being read
 }
 
-// keys are what a map may hold. Unbuilt keys belong to the file format, but
-// this release cannot honour them.
-type keys struct {
-	of             string
-	known, unbuilt []string
-}
-
-func keysOf(what, known, unbuilt string) keys {
-	return keys{what, strings.Fields(known), strings.Fields(unbuilt)}
-}
-
 // nearest returns the candidate that is most like the word.
 func nearest(word string, candidates []string) string {
 	word = strings.ToLower(word[:min(len(word), 100)])
@@ -65,8 +54,8 @@ func (r *reader) object(n *node, allowed keys) *node {
 	for key := range r.entries(n) {
 		if slices.Contains(allowed.unbuilt, key.Text) {
 			r.unbuilt(key, fmt.Sprintf("the %s key %q", allowed.of, key.Text))
-		} else if !slices.Contains(allowed.known, key.Text) {
-			r.unknown(key, allowed.of+" key", slices.Concat(allowed.known, allowed.unbuilt))
+		} else if allowed.get(key.Text) == nil {
+			r.unknown(key, allowed.of+" key", slices.Concat(allowed.names(), allowed.unbuilt))
 		}
 	}
 	if n == nil {

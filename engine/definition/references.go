@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/value"
 )
 
@@ -24,7 +25,7 @@ func (r *reader) reference(n *node) *value.Reference {
 	}
 	object := n
 	if n.kind == mapNode {
-		object = r.needs(r.object(n, keysOf("reference", "object as", "")), "a reference", "object")
+		object = r.needs(r.object(n, keysOf[format.Reference]("reference")), "a reference", "object")
 	}
 	name := r.name(object, "a SmartObject")
 	if name == "" || r.shared != nil && r.objectNamed(object, r.shared.Objects) == nil {

@@ -1,10 +1,7 @@
 package definition
 
 import (
-	"maps"
-	"slices"
-	"strings"
-
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/directory"
 )
 
@@ -26,26 +23,10 @@ type ScenarioStep struct {
 	Users directory.Listing
 }
 
-const (
-	onInstance = "as* process refused "
-	onTask     = onInstance + "task for "
-)
-
-// scenarioVerbs gives the keys of each verb. Those with * are required.
-var scenarioVerbs = map[string]string{
-	"clock": "", "advance": "", "settings": "", "directory": "",
-	"start":  "as* process* data refused",
-	"update": onInstance + "data*", "cancel": onInstance + "comment", "recall": onInstance + "comment",
-	"suspend": onInstance, "resume": onInstance, "retry": onInstance, "goTo": onInstance + "activity* comment",
-	"act": onTask + "action* data comment", "save": onTask + "data comment", "open": onTask + "lease", "release": onTask,
-	"redirect": onTask + "to* comment", "delegate": onTask + "to* comment", "sleep": onTask + "until", "wake": onTask,
-	"setDue": onTask + "at", "sendBack": onTask + "activity comment", "addApprover": onTask + "user*",
-	"finish": onInstance + "event data", "respond": "process status body error", "answer": "result error", "raise": "event* as data refused", "outOfOffice": "as* to from until refused",
-	"expect": "process state folio data activities path tasks worklists slip waits errors mail requests calls events deadLetters",
-}
+var stepKeys = keysOf[format.Step]("step")
 
 func (r *reader) scenario(doc *node) *Scenario {
-	r.object(doc, keysOf("scenario", "scenario description steps", ""))
+	r.object(doc, keysOf[format.Scenario]("scenario"))
 	s := &Scenario{Name: r.text(r.needs(doc, "a scenario", "scenario")), Pos: doc.pos}
 	steps := r.list(doc.get("steps"))
 	if len(steps) == 0 {
@@ -54,8 +35,8 @@ func (r *reader) scenario(doc *node) *Scenario {
 	for _, n := range steps {
 		if len(n.keys) != 1 {
 			r.Add(n.pos, `a step is one verb with its keys, such as "act: { as: bob, task: Review, action: approve }"`)
-		} else if _, known := scenarioVerbs[n.keys[0].Text]; !known {
-			r.unknown(n.keys[0], "step", slices.Sorted(maps.Keys(scenarioVerbs)))
+		} else if stepKeys.get(n.keys[0].Text) == nil {
+			r.unknown(n.keys[0], "step", stepKeys.names())
 		} else {
 			s.Steps = append(s.Steps, r.scenarioStep(n))
 		}
@@ -65,23 +46,23 @@ func (r *reader) scenario(doc *node) *Scenario {
 
 func (r *reader) scenarioStep(n *node) ScenarioStep {
 	step, given := ScenarioStep{Verb: n.keys[0].Text, Pos: n.pos}, n.items[0]
-	allowed := scenarioVerbs[step.Verb]
+	allowed := keys{of: step.Verb, known: format.Keys(stepKeys.get(step.Verb).Type)}
 	switch {
 	case step.Verb == "directory":
 		step.Users = directory.Listing{}
 		r.directory(n, step.Users, directory.Listing{})
 		return step
-	case allowed == "":
+	case allowed.known == nil:
 		r.valued(n, step.Verb)
 		given = n
 	case step.Verb == "expect" && len(given.keys) == 0:
 		r.Add(n.pos, "expect needs something to check, such as state")
 	default:
-		r.object(given, keysOf(step.Verb, strings.ReplaceAll(allowed, "*", ""), ""))
+		r.object(given, allowed)
 	}
-	for key := range strings.FieldsSeq(allowed) {
-		if key, required := strings.CutSuffix(key, "*"); required {
-			r.needs(given, step.Verb, key)
+	for _, key := range allowed.known {
+		if key.Required {
+			r.needs(given, step.Verb, key.Name)
 		}
 	}
 	step.Args, _ = given.plain().(map[string]any)

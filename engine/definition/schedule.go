@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/routeslip/routeslip/engine/calendar"
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/schedule"
 	"github.com/routeslip/routeslip/engine/value"
 )
@@ -15,7 +16,7 @@ const (
 	scheduleData       = `{ scheduledAt: { type: DateTime, default: "${now()}", description: When the run was due. } }`
 )
 
-var scheduleKeys = keysOf("schedule", "schedule description at cron rrule timezone from until count access", "")
+var scheduleKeys = keysOf[format.Schedule]("schedule")
 
 // Schedule raises the event of its name at set times.
 type Schedule struct {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/routeslip/routeslip/engine/calendar"
+	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/script"
 	"github.com/routeslip/routeslip/engine/value"
@@ -133,7 +134,7 @@ func (s Setting) Accept(raw any) (value.Document, error) {
 }
 
 func (r *reader) settings(doc *node) {
-	r.object(doc, keysOf("settings document", "settings", ""))
+	r.object(doc, keysOf[format.Settings]("settings document"))
 	for key, n := range r.entries(doc.get("settings")) {
 		name := r.name(key, "a setting")
 		r.define(Document{"setting", name}, key.pos)
@@ -166,7 +167,7 @@ func (r *reader) module(file File) {
 	r.shared.Modules[file.Origin] = string(file.Content)
 }
 
-var calendarKeys = keysOf("calendar", "calendar timezone hours holidays", "")
+var calendarKeys = keysOf[format.Calendar]("calendar")
 
 func (r *reader) calendar(doc *node) {
 	r.object(doc, calendarKeys)
