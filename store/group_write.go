@@ -33,17 +33,17 @@ const (
 	taskState     = "status text, owner text, urls json, instructions text, task_data jsonb, action text, comment text, finished_at timestamptz, " +
 		"due_at timestamptz, assignees json, excluded json, routing json"
 	viewerKey = taskKey + ", principal text"
+	// lostUpdate raises codeLostUpdate.
+	lostUpdate = "must(false)"
 )
 
 var (
 	insertInstance = sqlb.Insert("instance", columnList(instanceState+", process text, originator text"), "")
 	updateInstance = sqlb.NewBulk(columnList(instanceState), func(_, from sqlb.SQL) sqlb.SQL {
-		return `with changed as (
-			update instance o set step = o.step + 1, state = n.state, folio = n.folio, finished_at = n.finished_at,
-				revision = n.revision, data = coalesce(n.data, o.data), flow = n.flow, errors = n.errors, wide = n.wide, version = n.version
-			from ` + from + ` where o.instance_id = n.instance_id and o.step = n.step returning 1)
-			select must(count(*) = cardinality($1)) from changed`
-	})
+		return `update instance o set step = o.step + 1, state = n.state, folio = n.folio, finished_at = n.finished_at,
+			revision = n.revision, data = coalesce(n.data, o.data), flow = n.flow, errors = n.errors, wide = n.wide, version = n.version
+			from ` + from + " where o.instance_id = n.instance_id and o.step = n.step"
+	}).OrElse(lostUpdate)
 	putLarge = sqlb.Insert("large_value", columnList("instance_id bigint, field text, value text"),
 		"on conflict (instance_id, field) do update set value = excluded.value")
 	deleteLarge = sqlb.Delete("large_value", columnList("instance_id bigint, field text"))
@@ -150,7 +150,8 @@ func (g *group) send(ctx context.Context, t *transaction) (err error) {
 			queue("select lock_log($1)", [][]byte{strconv.AppendInt(nil, g.Epoch, 10)}, pgtype.TextFormatCode)
 		}
 		for _, rows := range statements {
-			queue(rows.SQL, rows.Params(), pgtype.BinaryFormatCode)
+			sql, params := rows.Statement()
+			queue(sql, params, pgtype.BinaryFormatCode)
 		}
 	}
 	if g.begun {

@@ -76,7 +76,8 @@ func enqueue(ctx context.Context, conn *pgx.Conn, jobs ...job) error {
 	for _, j := range jobs {
 		rows.Add(j.row()...)
 	}
-	return conn.PgConn().ExecParams(ctx, rows.SQL, rows.Params(), nil, []int16{1}, nil).Read().Err
+	sql, params := rows.Statement()
+	return conn.PgConn().ExecParams(ctx, sql, params, nil, []int16{1}, nil).Read().Err
 }
 
 // backOff doubles from a second, with some spread.

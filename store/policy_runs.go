@@ -21,9 +21,7 @@ var (
 	runState  = columnList("run_id bigint, step bigint, policy text, instance_id bigint, dead boolean, data text, flow text")
 	insertRun = sqlb.Insert("policy_run", runState, "")
 	// A run is deleted and, unless it has ended, inserted again.
-	deleteRun = sqlb.NewBulk(runState[:2], func(_, from sqlb.SQL) sqlb.SQL {
-		return "with gone as (delete from policy_run o using " + from + " where o.run_id = n.run_id and o.step = n.step returning 1) select must(count(*) = cardinality($1)) from gone"
-	})
+	deleteRun = sqlb.Delete("policy_run", runState[:2]).OrElse(lostUpdate)
 	insertTry = sqlb.Insert("pending", columnList("lane text, due timestamptz, seq bigint, instance_id bigint"), "")
 )
 

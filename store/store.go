@@ -75,7 +75,7 @@ type Store struct {
 
 	installation     string
 	ids              *ident.Source
-	writers          []chan *request
+	writes           *writeQueue
 	reads            chan *read
 	written, pending chan struct{}
 	keys             sync.Map // the hash of an API key, to its world.Session
@@ -89,7 +89,7 @@ type Store struct {
 	running sync.WaitGroup
 }
 
-// Open connects, migrates the database, and starts the writers.
+// Open connects, and migrates the database.
 func Open(ctx context.Context, url string, options Options) (_ *Store, err error) {
 	config, err := parseURL(url)
 	if err != nil {
@@ -98,7 +98,7 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 	if options.OnRead == nil {
 		options.OnRead = func(string) {}
 	}
-	s := &Store{options: options, poolConfig: config, written: make(chan struct{}, 1), pending: make(chan struct{}, 1), closed: make(chan struct{})}
+	s := &Store{options: options, poolConfig: config, writes: &writeQueue{held: map[subject]*batch{}}, written: make(chan struct{}, 1), pending: make(chan struct{}, 1), closed: make(chan struct{})}
 	s.sessions, _ = lru.New[[sha256.Size]byte, BrowserSession](cachedSessions) // fails only for a size below 1
 	if err := s.migrate(ctx); err != nil {
 		return nil, err
@@ -125,7 +125,6 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 		s.Close()
 		return nil, err
 	}
-	s.startWriters()
 	s.startReaders()
 	s.startViews(ctx)
 	if s.replica != nil {

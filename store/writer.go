@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"slices"
 
 	"github.com/routeslip/routeslip/engine/bus"
@@ -17,10 +16,6 @@ import (
 )
 
 const (
-	// writerCount is two so that one group is prepared while the other waits for the disk.
-	writerCount = 2
-	maxGroup    = 256
-	maxQueued   = 8192
 	// maxAttempts bounds the retries of a command that keeps losing to other nodes.
 	maxAttempts = 100
 	// codeFileGone is the violation of a foreign key: a file was removed while it was being attached.
@@ -43,17 +38,25 @@ type request struct {
 	Write
 	session     world.Session
 	fingerprint string
-	done        chan struct{}
+	// turn brings a group to commit, or is closed with the answer.
+	turn chan *batch
 
 	record *Record
 	raised *bus.Entry
 	err    error
 }
 
+// answer ends the request. An error is that of its whole transaction.
+func (r *request) answer(err error) {
+	if err != nil {
+		r.record, r.raised, r.err = nil, nil, err
+	}
+	close(r.turn)
+}
+
 var (
 	// system is the session of commands that no user sends.
-	system      world.Session
-	routingSeed = maphash.MakeSeed()
+	system world.Session
 	// lostRace lists the SQLSTATEs after which another attempt may succeed.
 	lostRace    = []string{codeLostUpdate, codeDeadlock, codeDuplicate, codeFileGone}
 	errStopping = fault.New(fault.Unavailable, "the node is stopping; send a mutation again with the same idempotency key")
@@ -66,50 +69,24 @@ func (s *Store) Do(session world.Session, w Write) (*Record, error) {
 	return r.record, err
 }
 
-// submit returns the request with its result, or an empty one.
+// submit returns the request with its result.
 func (s *Store) submit(session world.Session, w Write) (*request, error) {
-	r := &request{Write: w, session: session, done: make(chan struct{})}
+	r := &request{Write: w, session: session}
 	if w.Key != "" {
 		text, err := json.Marshal(w)
 		if err != nil {
-			return &request{}, err
+			return r, err
 		}
 		r.fingerprint = fmt.Sprintf("%x", sha256.Sum256(text))
 	}
-	// One instance always goes to one writer, so a node never conflicts with itself.
-	route := maphash.Comparable(routingSeed, w.Ref.Instance)
-	if w.Ref.Instance == 0 {
-		route = maphash.String(routingSeed, session.User+w.Key)
-	}
-	select {
-	case s.writers[route%writerCount] <- r:
-	default:
-		return &request{}, fault.New(fault.Unavailable, "too many writes are waiting; nothing was changed, so try again")
-	}
-	select {
-	case <-r.done:
-		return r, r.err
-	case <-s.closed:
-		return &request{}, errStopping
-	}
-}
-
-func (s *Store) startWriters() {
-	for range writerCount {
-		inbox := make(chan *request, maxQueued)
-		s.writers = append(s.writers, inbox)
-		s.running.Go(func() {
-			for requests := gather(s, inbox, maxGroup); requests != nil; requests = gather(s, inbox, maxGroup) {
-				s.settle(requests)
-			}
-		})
-	}
+	s.writes.await(r, func(b *batch) { s.settle(b, b.requests) })
+	return r, r.err
 }
 
 // settle commits the requests together and answers them. One conflict or bad
 // row rolls back its whole group, so the group is halved until that request
 // stands alone: nobody gets another's failure.
-func (s *Store) settle(requests []*request) {
+func (s *Store) settle(b *batch, requests []*request) {
 	ctx := context.Background()
 	var err error
 	for range maxAttempts {
@@ -123,8 +100,10 @@ func (s *Store) settle(requests []*request) {
 			continue
 		}
 		if len(requests) > 1 && (code != "" || errors.Is(err, errSplit)) {
-			s.settle(requests[:len(requests)/2])
-			s.settle(requests[len(requests)/2:])
+			for half := range slices.Chunk(requests, (len(requests)+1)/2) {
+				s.writes.shrink(b, len(half))
+				s.settle(b, half)
+			}
 			return
 		}
 		if !slices.Contains(lostRace, code) {
@@ -132,10 +111,7 @@ func (s *Store) settle(requests []*request) {
 		}
 	}
 	for _, r := range requests {
-		if err != nil {
-			r.record, r.err = nil, err
-		}
-		close(r.done)
+		r.answer(err)
 	}
 }
 

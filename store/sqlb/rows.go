@@ -26,23 +26,32 @@ func (c Column) sent() (SQL, uint32) {
 }
 
 // Bulk is a statement that takes any number of rows, as one array for each
-// column. Its text stays the same, so it is planned once.
+// column. Its text stays the same, so it is planned once. A single row, which
+// is what a quiet node writes, goes as plain values to a cheaper plan.
 type Bulk struct {
-	SQL     string
-	columns []Column
+	many, one SQL
+	columns   []Column
 }
 
 // NewBulk builds a statement around "from", which yields the rows as n.
 func NewBulk(columns []Column, statement func(names, from SQL) SQL) *Bulk {
-	var names, casts, arrays []SQL
+	var names, arrays, values []SQL
 	for i, c := range columns {
 		sent, _ := c.sent()
-		names, casts = append(names, c.Name), append(casts, c.Name+"::"+c.Type)
-		arrays = append(arrays, "$"+Int(i+1)+"::"+sent+"[]")
+		parameter, as := "$"+Int(i+1)+"::"+sent, "::"+c.Type+" as "+c.Name
+		// In a select list unnest hands its values on, where in a from clause it stores them first.
+		names, arrays, values = append(names, c.Name), append(arrays, "unnest("+parameter+"[])"+as), append(values, parameter+as)
 	}
-	list := Join(names, ", ")
-	from := "(select " + Join(casts, ", ") + " from unnest(" + Join(arrays, ", ") + ") u(" + list + ")) n"
-	return &Bulk{SQL: string(statement(list, from)), columns: columns}
+	over := func(list []SQL) SQL { return statement(Join(names, ", "), "(select "+Join(list, ", ")+") n") }
+	return &Bulk{over(arrays), over(values), columns}
+}
+
+// OrElse returns an update or a delete that evaluates fail unless it finds a row for each that it is given.
+func (b *Bulk) OrElse(fail SQL) *Bulk {
+	checked := func(statement, count SQL) SQL {
+		return "with found as (" + statement + " returning 1) select " + fail + " from found having count(*) <> " + count
+	}
+	return &Bulk{checked(b.many, "cardinality($1)"), checked(b.one, "1"), b.columns}
 }
 
 // Insert adds rows to a table. The clause follows the statement.
@@ -83,15 +92,18 @@ type Rows struct {
 
 const (
 	countOffset = 12 // of the length in an array's header
+	firstOffset = 20 // of its first item, which begins with a length
 	null        = ^uint32(0)
 )
 
 // Rows returns an empty set of rows.
 func (b *Bulk) Rows() *Rows {
 	r := &Rows{Bulk: b, arrays: make([][]byte, len(b.columns))}
+	const room = 96
+	space := make([]byte, room*len(b.columns))
 	for i, c := range b.columns {
 		_, oid := c.sent()
-		r.arrays[i] = make([]byte, 0, 256)
+		r.arrays[i] = space[i*room : i*room : (i+1)*room]
 		for _, word := range [...]uint32{1, 1, oid, 0, 1} { // dimensions, has nulls, type, length, first index
 			r.arrays[i] = binary.BigEndian.AppendUint32(r.arrays[i], word)
 		}
@@ -135,10 +147,20 @@ func appendInt(dst []byte, n int64) []byte {
 	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint32(dst, 8), uint64(n))
 }
 
-// Params returns the statement's parameters, all in binary format.
-func (r *Rows) Params() [][]byte {
-	for _, array := range r.arrays {
-		binary.BigEndian.PutUint32(array[countOffset:], r.count)
+// Statement returns the text and its parameters, all in binary format. It ends the use of r.
+func (r *Rows) Statement() (sql string, params [][]byte) {
+	for i, array := range r.arrays {
+		switch {
+		case r.count != 1:
+			binary.BigEndian.PutUint32(array[countOffset:], r.count)
+		case binary.BigEndian.Uint32(array[firstOffset:]) == null:
+			r.arrays[i] = nil
+		default:
+			r.arrays[i] = array[firstOffset+4:]
+		}
 	}
-	return r.arrays
+	if r.count == 1 {
+		return string(r.one), r.arrays
+	}
+	return string(r.many), r.arrays
 }
