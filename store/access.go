@@ -18,15 +18,15 @@ func (s *statement) held() sqlb.SQL {
 	return s.principals
 }
 
-// spared holds unless the offer in a viewer or open row leaves the caller out.
-func (s *statement) spared(row sqlb.SQL) sqlb.SQL {
-	return "(" + row + ".unless is null or not " + row + ".unless && " + s.held() + ")"
+// leftOut holds if the offer in a viewer or open row is not for the caller.
+func (s *statement) leftOut(row sqlb.SQL) sqlb.SQL {
+	return "(" + row + ".unless is not null and " + row + ".unless && " + s.held() + ")"
 }
 
 // takesPart holds if the caller may view the row's instance by taking part in it.
 func (s *statement) takesPart(row, process sqlb.SQL) sqlb.SQL {
 	rows := "select from viewer r where r.instance_id = " + row + ".instance_id and r.process = " + process +
-		" and r.principal = any(" + s.held() + ") and " + s.spared("r")
+		" and r.principal = any(" + s.held() + ") and not " + s.leftOut("r")
 	// A right that follows the data counts only while its rule is in force.
 	rows += " and (r.task_id >= 0 or r.task_id = any(" + s.args.Bind(s.tags, "bigint[]") + "))"
 	if s.pinned {

@@ -53,6 +53,10 @@ type pager struct {
 	inner, outer *source
 	keys         []key
 	where        sqlb.SQL
+	// except, if set, holds for the few rows that pass where and are not in the list.
+	except sqlb.SQL
+	// depth, if set, takes only so many rows of each branch.
+	depth int
 	// branches returns each branch, given a select with a condition for its rows.
 	branches func(selectWhere func(condition sqlb.SQL) sqlb.SQL) []sqlb.SQL
 }
@@ -119,9 +123,18 @@ func keyName(i int) sqlb.SQL { return "k" + sqlb.Int(i) }
 
 func (p *pager) sql(cells *selection, after, before position) sqlb.SQL {
 	from := " from " + p.inner.table() + p.inner.joins(false) + " where " + p.where + " and "
+	count := func(from sqlb.SQL) sqlb.SQL {
+		return "(select count(*) from " + union(p.branches(func(rows sqlb.SQL) sqlb.SQL { return "select" + from + rows })) + " b)"
+	}
 	total, eventCursor := sqlb.SQL("0"), sqlb.SQL("0")
 	if p.Total {
-		total = "(select count(*) from " + union(p.branches(func(rows sqlb.SQL) sqlb.SQL { return "select" + from + rows })) + " b)"
+		total = count(from)
+	}
+	if p.except != "" {
+		if p.Total { // apart, so that the larger count reads only an index
+			total += " - " + count(from+p.except+" and ")
+		}
+		from += "not " + p.except + " and "
 	}
 	if p.EventCursor {
 		eventCursor = headSQL
@@ -195,9 +208,12 @@ func (l *List) limit() sqlb.SQL {
 func (p *pager) segment(selectWhere sqlb.SQL, keys []key, skip int, after, before position) sqlb.SQL {
 	bounds := p.between(keys[skip:], after[min(skip, len(after)):], before[min(skip, len(before)):])
 	// The skipped keys stay in the order, since the index has them first.
-	tail := orderBy(keys, p.Window.Backward, keyName) + p.limit()
-	branches := p.branches(func(rows sqlb.SQL) sqlb.SQL { return selectWhere + rows + bounds + tail })
-	return "select * from " + union(branches) + " b" + tail
+	order, limit := orderBy(keys, p.Window.Backward, keyName), p.limit()
+	if p.depth > 0 {
+		limit = " limit " + sqlb.Int(p.depth)
+	}
+	branches := p.branches(func(rows sqlb.SQL) sqlb.SQL { return selectWhere + rows + bounds + order + limit })
+	return "select * from " + union(branches) + " b" + order + p.limit()
 }
 
 // requires reports whether the filter passes only rows that have the property.

@@ -74,7 +74,8 @@ func (b builder) create(ctx context.Context, l *layout) error {
 			client_event text collate "C" not null` + fields + `, status text collate "C" not null, owner text collate "C",
 			assignees json not null, folio text collate "C" not null, activity text collate "C" not null, platforms jsonb not null,
 			primary key (principal, task_id)
-		) with (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000);`
+		) with (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, autovacuum_vacuum_insert_scale_factor = 0.02);
+		create index on ` + l.open + " (principal) where unless is not null;"
 	for name, on := range l.indexDefinitions() {
 		statements += "create index " + sqlb.Ident(name) + " on " + on + ";"
 	}

@@ -13,7 +13,9 @@ import (
 	"github.com/routeslip/routeslip/engine/ident"
 )
 
-func on(instance ident.ID) *request { return &request{Write: Write{Ref: ident.Ref{Instance: instance}}} }
+func on(instance ident.ID) *request {
+	return &request{Write: Write{Ref: ident.Ref{Instance: instance}}}
+}
 
 func TestEachCommandCommitsOnceAndNoInstanceIsInTwoGroups(t *testing.T) {
 	const clients, turns, instances = 40, 200, 12

@@ -150,7 +150,8 @@ create table viewer (
   process     text collate "C" not null,
   unless      text[] collate "C",
   primary key (instance_id, task_id, principal)
-) with (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000);
+) with (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 1000, autovacuum_vacuum_insert_scale_factor = 0.02);
+create index viewer_unless on viewer (principal) where unless is not null;
 create index viewer_instances on viewer (principal, process, instance_id);
 create index viewer_worklist on viewer (principal, task_id) where task_id > 0;
 
