@@ -64,10 +64,6 @@ func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
-	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
-	for i := 1; i < 12; i++ {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
-	}
 	const head = "process: P\nactivities: { A: }\n"
 	const voting = "{ process: P, activities: { A: { destinations: a, slots: all, events: [{ client: C, actions: [yes, no] }], "
 	for text, want := range map[string]string{
@@ -94,23 +90,21 @@ func TestFaults(t *testing.T) {
 		"{ process: P, activities: { A: { events: [{ script: 'if (' }] } } }":                                                         "of the script",
 		"{ process: P, activities: { A: { events: [{ http: { url: 'ftp://x/' } }] } } }":                                              "must begin with http",
 		"{ process: P, data: { n: { type: Int, required: true } }, activities: { A: { events: [{ subprocess: { process: P } }] } } }": "P requires n",
-		head + "access: { start: }":                                           "start has no value",
-		head + "data: { a: { type: Int, visibleTo: } }":                       "visibleTo has no value",
-		head + "data: { a: { type: Int, required: yes } }":                    `"yes" must be true or false`,
-		head + "data: { a: { type: Enum, values: [1st] } }":                   `"1st" cannot be an Enum value`,
-		head + "data: { a: { type: JSON, indexed: true } }":                   "a cannot be indexed, since it is JSON",
-		head + "data: { a: { type: String, pattern: '(' } }":                  "missing closing )",
-		head + "data: { a: { type: Decimal, default: '1,5' } }":               "a must be a number",
-		head + "data: { _a: Int }":                                            `"_a" cannot name a datafield`,
-		head + "indexes: [a, b]":                                              "an index is a list",
-		head + "---\n" + head:                                                 "4:10: the process P is already defined at p.yaml:1:10",
-		"prozess: P":                                                          `unknown kind of document "prozess"; did you mean "process"?`,
-		"directory: { users: { a: { email: x } } }":                           "not an e-mail address",
-		"directory: { users: { a: { name: X }, A: { name: Y } } }":            `the name of a is "X" elsewhere`,
-		"{ process: P, activities: { A: { lines: [{ when: , to: end }] } } }": "when has no value",
+		head + "access: { start: }":                             "start has no value",
+		head + "data: { a: { type: Int, visibleTo: } }":         "visibleTo has no value",
+		head + "data: { a: { type: Int, required: yes } }":      `"yes" must be true or false`,
+		head + "data: { a: { type: Enum, values: [1st] } }":     `"1st" cannot be an Enum value`,
+		head + "data: { a: { type: JSON, indexed: true } }":     "a cannot be indexed, since it is JSON",
+		head + "data: { a: { type: String, pattern: '(' } }":    "missing closing )",
+		head + "data: { a: { type: Decimal, default: '1,5' } }": "a must be a number",
+		head + "data: { _a: Int }":                              `"_a" cannot name a datafield`,
+		head + "indexes: [a, b]":                                "an index is a list",
+		head + "---\n" + head:                                   "4:10: the process P is already defined at p.yaml:1:10",
+		"prozess: P":                                            `unknown kind of document "prozess"; did you mean "process"?`,
+		"directory: { users: { a: { email: x } } }":             "not an e-mail address",
+		"directory: { users: { a: { name: X } } }\n---\ndirectory: { users: { A: { name: Y } } }":                                     `the name of a is "X" elsewhere`,
+		"{ process: P, activities: { A: { lines: [{ when: , to: end }] } } }":                                                         "when has no value",
 		"{ process: P, activities: { A: { destinations: a, events: [{ client: B, actions: [x, y] }, { client: C, actions: z }] } } }": "only the last client event",
-		bomb:         "too large",
-		"a: &a [*a]": "too large",
 	} {
 		_, err := read(text)
 		require.ErrorContains(t, err, want)

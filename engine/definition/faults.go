@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// maxFaults is how many are reported at once.
+const maxFaults = 500
+
 // Position is a place in a definition file. Lines and columns count from 1.
 type Position struct {
 	File         string
@@ -39,7 +42,11 @@ func (fs Faults) Err() error {
 	slices.SortStableFunc(fs, func(a, b Fault) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
-	return slices.Compact(fs)
+	if fs = slices.Compact(fs); len(fs) > maxFaults+1 {
+		fs[maxFaults].Message = fmt.Sprintf("%d more faults from here on are not shown", len(fs)-maxFaults)
+		return fs[:maxFaults+1]
+	}
+	return fs
 }
 
 func (fs Faults) Error() string {

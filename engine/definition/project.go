@@ -3,10 +3,7 @@ package definition
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/directory"
@@ -48,11 +45,7 @@ type Project struct {
 	bus busDocuments
 }
 
-var (
-	documentKinds = kindsOf[format.Document]("document")
-	directoryKeys = keysOf[format.Users]("directory")
-	userKeys      = keysOf[format.User]("user")
-)
+var documentKinds = kindsOf[format.Document]("document")
 
 // Read checks the files as a whole. They may use what is known from earlier
 // deployments, which may be nil. Its error is Faults.
@@ -62,6 +55,9 @@ func Read(files []File, known *Shared) (*Project, error) {
 
 // ReadWith is Read for files that may name tables.
 func ReadWith(files []File, known *Shared, describe Describer) (*Project, error) {
+	if err := checkSize(files); err != nil {
+		return nil, err
+	}
 	r := &reader{shared: known.clone(), defined: map[Document]Position{}}
 	project := &Project{Shared: r.shared, Listings: map[Origin]directory.Listing{}, Whole: map[string]bool{}}
 	users, objects := directory.Listing{}, r.storedObjects(r.shared.Objects)
@@ -69,12 +65,18 @@ func ReadWith(files []File, known *Shared, describe Describer) (*Project, error)
 	var later []func() // processes use the other documents, wherever those stand
 	for _, file := range files {
 		project.Whole[file.Project] = project.Whole[file.Project] || !file.Alone
-		if r.project = file.Project; strings.EqualFold(path.Ext(file.Name), ".js") {
+		if r.project, file.Content = file.Project, tidy(file.Content); !r.isReadable(file) {
+			continue
+		}
+		if file.is(".js") {
 			r.holdings = append(r.holdings, Holding{moduleDocument(file.Origin), file.Project})
 			r.module(file)
 			continue
 		}
 		for _, doc := range r.documents(file) {
+			if doc.dropSchema() {
+				continue
+			}
 			switch kind := r.kindOf(doc); kind {
 			case "process":
 				later = append(later, func() {
@@ -141,39 +143,6 @@ func (r *reader) define(what Document, at Position) {
 	r.defined[what], r.holdings = at, append(r.holdings, Holding{what, r.project})
 }
 
-// Relist returns the accounts that the project's directory files change, given
-// what every file said when it was last deployed, and the files that are gone.
-//
-// A file that is left out stays. But if a whole project comes without it, and
-// lists one of its users elsewhere, it has been renamed or merged.
-func (p *Project) Relist(d *directory.Directory, stored map[Origin]directory.Listing) (changed []directory.Account, gone []Origin) {
-	before, after, others := directory.Listing{}, directory.Listing{}, directory.Listing{}
-	listed := map[[2]string]bool{}
-	for origin, users := range p.Listings {
-		after.AddAll(users)
-		for id := range users {
-			listed[[2]string{origin.Project, id}] = true
-		}
-	}
-	for _, origin := range slices.SortedFunc(maps.Keys(stored), func(a, b Origin) int { return cmp.Compare(a.Project+a.Path, b.Project+b.Path) }) {
-		_, ours := p.Whole[origin.Project]
-		users, moved := stored[origin], ours && p.Prunes
-		for id := range users {
-			moved = moved || p.Whole[origin.Project] && listed[[2]string{origin.Project, id}]
-		}
-		switch {
-		case p.Listings[origin] != nil:
-			before.AddAll(users)
-		case moved:
-			before.AddAll(users)
-			gone = append(gone, origin)
-		default:
-			others.AddAll(users)
-		}
-	}
-	return d.Merge(before, after, others), gone
-}
-
 // Load reads a Process.Source. The name stands for the file in positions.
 func Load(name, source string) (*Process, error) {
 	r := &reader{}
@@ -193,7 +162,7 @@ func (r *reader) load(name, source string) *Process {
 
 // stored parses a canonical source, and makes its modules the reader's.
 func (r *reader) stored(name, source string) *node {
-	docs := r.documents(File{Name: name, Content: []byte(source)})
+	docs := r.yamlDocuments(File{Name: name, Content: []byte(source)})
 	if r.modules = map[string]string{}; len(docs) == 0 {
 		return nil
 	}
@@ -217,35 +186,4 @@ func (r *reader) kindOf(doc *node) string {
 		r.Add(doc.pos, "a document must have a key such as process or directory")
 	}
 	return ""
-}
-
-// directory adds a document's users to the listing of its file, and of the whole project.
-func (r *reader) directory(doc *node, file, all directory.Listing) {
-	r.object(doc, keysOf[format.Directory]("directory document"))
-	for key, n := range r.entries(r.object(doc.get("directory"), directoryKeys).get("users")) {
-		id, profile := r.checked(key, directory.UserID), r.profile(r.object(n, userKeys))
-		before := all[id]
-		said := map[string][2]string{
-			"name": {before.Name, profile.Name}, "email": {before.Email, profile.Email},
-			"title": {before.Title, profile.Title}, "manager": {before.Manager, profile.Manager},
-		}
-		for _, what := range slices.Sorted(maps.Keys(said)) {
-			if pair := said[what]; pair[0] != "" && pair[1] != "" && pair[0] != pair[1] {
-				r.Add(n.get(what).pos, "the %s of %s is %q elsewhere in this project", what, id, pair[0])
-			}
-		}
-		file.Add(id, profile)
-		all.Add(id, profile)
-	}
-}
-
-func (r *reader) profile(n *node) directory.Profile {
-	p := directory.Profile{
-		Name: r.text(n.get("name")), Email: r.checked(n.get("email"), directory.Email), Title: r.checked(n.get("title"), directory.Title),
-		Manager: r.checked(n.get("manager"), directory.UserID), Admin: r.flag(n.get("admin"), false),
-	}
-	for _, group := range r.list(n.get("groups")) {
-		p.Groups = append(p.Groups, r.checked(group, directory.GroupName))
-	}
-	return p
 }

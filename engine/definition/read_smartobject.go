@@ -233,7 +233,7 @@ func withUnknowns(v any) any {
 func (r *reader) storedObjects(stored SmartObjects) map[string]objectDocument {
 	docs := map[string]objectDocument{}
 	for name, o := range stored {
-		for _, doc := range r.documents(File{Name: "the deployed smartobject " + name, Content: []byte(o.Source)}) {
+		for _, doc := range r.yamlDocuments(File{Name: "the deployed smartobject " + name, Content: []byte(o.Source)}) {
 			docs[name] = objectDocument{doc, o.Table}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/value"
 )
 
@@ -17,8 +18,8 @@ import (
 // a zero value, so that one run reports all faults. A nil node is an absent one.
 type reader struct {
 	Faults
-	nodes, bytes int
-	overflowed   bool
+	// aliased is what aliases have added to the files so far.
+	aliased extent
 	// shared is nil for a stored process, which was checked against it when it was deployed.
 	shared   *Shared
 	defined  map[Document]Position
@@ -26,7 +27,6 @@ type reader struct {
 	project  string // being read
 	calls    []call
 	modules  map[string]string // of the project being read
-	bangs    map[Position]bool // of the file being read
 }
 
 // nearest returns the candidate that is most like the word.
@@ -39,10 +39,12 @@ func nearest(word string, candidates []string) string {
 
 func (r *reader) unknown(n *node, what string, candidates []string) {
 	hint := ""
-	if len(candidates) > 0 && len(r.Faults) < 1000 {
+	if word, _, joined := strings.Cut(n.Text, ":"); joined && slices.Contains(candidates, word) {
+		hint = "; put a space after the colon"
+	} else if len(candidates) > 0 && len(r.Faults) < maxFaults {
 		hint = fmt.Sprintf("; did you mean %q?", nearest(n.Text, candidates))
 	}
-	r.Add(n.pos, "unknown %s %q%s", what, n.Text, hint)
+	r.Add(n.pos, "unknown %s %s%s", what, fault.Quote(n.Text), hint)
 }
 
 func (r *reader) unbuilt(n *node, what string) {
@@ -96,8 +98,12 @@ func (r *reader) isText(n *node) bool {
 	case n == nil:
 	case n.kind == mapNode && len(n.keys) == 1 && n.items[0].kind == scalarNode:
 		r.Add(n.pos, "expected text, but \": \" makes this a key with a value: remove the space or add quotes")
-	case n.kind != scalarNode:
+	case n.kind == nullNode && n.Text != "":
+		r.Add(n.pos, "expected text, but %s stands for no value: put it in quotes", n.Text)
+	case n.kind == nullNode:
 		r.Add(n.pos, "expected text here")
+	case n.kind != scalarNode:
+		r.Add(n.pos, "expected text here: if it begins with [ or {, put it in quotes")
 	default:
 		return true
 	}

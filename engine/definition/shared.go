@@ -159,9 +159,7 @@ func (s Setting) keepsType(next value.Document) bool {
 }
 
 func (r *reader) module(file File) {
-	if err := value.CheckText(string(file.Content)); err != nil {
-		r.Add(Position{file.Name, 1, 1}, "a module %v", err)
-	} else if wrong, ok := errors.AsType[*script.SyntaxError](script.CheckModule(file.Path, string(file.Content))); ok {
+	if wrong, ok := errors.AsType[*script.SyntaxError](script.CheckModule(file.Path, string(file.Content))); ok {
 		r.Add(Position{file.Name, wrong.Line, wrong.Column}, "%s", wrong.Message)
 	}
 	r.shared.Modules[file.Origin] = string(file.Content)
@@ -199,9 +197,12 @@ func (r *reader) calendar(doc *node) {
 
 // LoadCalendar reads a Calendar.Source.
 func LoadCalendar(name, source string) (Calendar, error) {
-	project, err := Read([]File{{Name: "calendar", Content: []byte(source)}}, nil)
-	if err != nil {
+	r := &reader{shared: new(Shared).clone(), defined: map[Document]Position{}}
+	if doc := r.stored("calendar", source); doc != nil {
+		r.calendar(doc)
+	}
+	if err := r.Err(); err != nil {
 		return Calendar{}, fmt.Errorf("the stored calendar %s cannot be read: %s", name, err.Error())
 	}
-	return project.Shared.Calendars[name], nil
+	return r.shared.Calendars[name], nil
 }

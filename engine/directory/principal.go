@@ -9,6 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -23,7 +25,27 @@ const (
 )
 
 // Fold returns the form in which names are stored and compared.
-func Fold(name string) string { return norm.NFC.String(strings.ToLower(strings.TrimSpace(name))) }
+func Fold(name string) string {
+	// Composed first, since the small letter of İ is not that of I with a dot.
+	name = norm.NFC.String(strings.TrimSpace(name))
+	if strings.ContainsRune(name, 'Σ') { // which has another small letter at the end of a word
+		name = cases.Lower(language.Und).String(name)
+	}
+	return norm.NFC.String(strings.Map(foldLetter, name))
+}
+
+func foldLetter(c rune) rune {
+	if c >= utf8.RuneSelf && unicode.Is(unicode.Zs, c) {
+		return ' '
+	}
+	return unicode.ToLower(c)
+}
+
+// Invisible reports whether a character is one that comes along unseen with
+// pasted text. The joiners are not: Persian and Indic names need them.
+func Invisible(c rune) bool {
+	return c == '\u00ad' || c == '\u200b' || c == '\u2060' || c == '\ufeff' || unicode.Is(unicode.Bidi_Control, c)
+}
 
 // Name folds the name of a group or a job title, and checks it.
 func Name(name string) (string, error) {
@@ -35,6 +57,8 @@ func Name(name string) (string, error) {
 		return "", fmt.Errorf("a name must be at most %d bytes long", MaxNameBytes)
 	case !utf8.ValidString(name) || strings.ContainsFunc(folded, unicode.IsControl):
 		return "", errors.New("a name must not contain control characters")
+	case strings.ContainsFunc(folded, Invisible):
+		return "", errors.New("a name must not contain invisible characters: type it anew")
 	}
 	return folded, nil
 }

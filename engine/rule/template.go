@@ -23,21 +23,19 @@ type Template struct {
 
 // Template checks a template. It returns every fault that it finds.
 func (e *Env) Template(source string) (*Template, []*Error) {
-	t := &Template{Source: source, texts: []string{""}}
+	t := &Template{Source: source}
 	var faults []*Error
-	for rest := source; rest != ""; {
+	var literal strings.Builder
+	for rest, offset := source, 0; ; {
 		text, after, found := strings.Cut(rest, "${")
-		last := &t.texts[len(t.texts)-1]
-		*last += text
-		rest = after
-		if !found {
+		literal.WriteString(text)
+		if rest, offset = after, offset+utf8.RuneCountInString(text)+2; !found {
 			break
 		}
 		if strings.HasSuffix(text, "$") {
-			*last += "{"
+			literal.WriteByte('{')
 			continue
 		}
-		offset := utf8.RuneCountInString(source[:len(source)-len(rest)])
 		end := closingBrace(rest)
 		if end < 0 {
 			return nil, append(faults, &Error{Offset: offset - 2, Message: "${ is not closed by }"})
@@ -47,10 +45,12 @@ func (e *Env) Template(source string) (*Template, []*Error) {
 			faults = append(faults, &Error{Offset: offset + f.Offset, Message: f.Message})
 		}
 		if x != nil {
-			t.exprs, t.texts, t.Reads = append(t.exprs, x), append(t.texts, ""), append(t.Reads, x.Reads...)
+			t.exprs, t.texts, t.Reads = append(t.exprs, x), append(t.texts, literal.String()), append(t.Reads, x.Reads...)
+			literal.Reset()
 		}
-		rest = rest[end+1:]
+		rest, offset = rest[end+1:], offset+utf8.RuneCountInString(rest[:end+1])
 	}
+	t.texts = append(t.texts, literal.String())
 	if faults != nil {
 		return nil, faults
 	}

@@ -32,8 +32,10 @@ func appendDocument(dst []byte, raw any, depth int) (_ []byte, err error) {
 	}
 	switch raw := raw.(type) {
 	case Literal:
-		if raw.Bare {
-			return appendDocument(dst, Document(raw.Text).Decode(), depth)
+		if flag, err := readBoolean(raw); raw.Bare && err == nil {
+			return appendDocument(dst, flag, depth)
+		} else if raw.Bare {
+			return appendDocument(dst, json.Number(raw.Text), depth)
 		}
 		return appendDocument(dst, raw.Text, depth)
 	case string:
