@@ -15,13 +15,15 @@ import (
 )
 
 type commands struct {
-	Dev    devCommand    `cmd:"" help:"Run with a private PostgreSQL, and redeploy a folder whenever it changes."`
-	Serve  serveCommand  `cmd:"" help:"Run a production node."`
-	Deploy deployCommand `cmd:"" help:"Deploy definition files to a running node."`
-	Token  tokenCommand  `cmd:"" help:"Print a new API key for a user."`
-	Check  checkCommand  `cmd:"" help:"Check definition files, with no server."`
-	Test   testCommand   `cmd:"" help:"Run the scenarios in definition files, with no server."`
-	Schema schemaCommand `cmd:"" help:"Print the GraphQL schema of definition files, with no server."`
+	Init       initCommand       `cmd:"" help:"Write a starter project: a process, a directory and scenarios."`
+	Dev        devCommand        `cmd:"" help:"Run with a private PostgreSQL, and redeploy a folder whenever it changes."`
+	Serve      serveCommand      `cmd:"" help:"Run a production node."`
+	Deploy     deployCommand     `cmd:"" help:"Deploy definition files to a running node."`
+	Token      tokenCommand      `cmd:"" help:"Print a new API key for a user."`
+	Check      checkCommand      `cmd:"" help:"Check definition files, with no server."`
+	Test       testCommand       `cmd:"" help:"Run the scenarios in definition files, with no server."`
+	Schema     schemaCommand     `cmd:"" help:"Print the GraphQL schema of definition files, with no server."`
+	JSONSchema jsonSchemaCommand `cmd:"" name:"json-schema" help:"Print the JSON Schema of definition files, for editors."`
 }
 
 func main() {
