@@ -40,7 +40,7 @@ activities:
   Lost: { events: [{ script: "throw new Error('lost')" }] }
 onError: { then: { goTo: Late } }`
 
-const diagramOf = `query($id: ID!) { instance(id: $id) { _canManage _canRecall
+const diagramOf = `query($id: ID!) { instance(id: $id) { _canManage _canRecall _activities
 	_diagram { steps { name visits standing } lines { kind from to taken conditions { outcome conditional when } } } } }`
 
 func startGrant(c *client, data vars) vars {
@@ -62,6 +62,7 @@ func TestTheDiagramShowsThePathAndTheCurrentSteps(t *testing.T) {
 	actOnOnly(ann, "pass")
 	now := kim.Get(diagramOf, id)
 	equalJSON(t, `[["Check", 3, null], ["Left", 1, null], ["Right", 1, "ACTIVE"]]`, now.Get(visited))
+	equalJSON(t, `["Close", "Right"]`, now.Get("_activities"))
 	equalJSON(t, `[0, "WAITING"]`, now.Get(`_diagram.steps.#(name=="Close").[visits,standing]`))
 	equalJSON(t, `[["START", null, "Check", 1], ["LINE", "Check", "Check", 2], ["LINE", "Check", "Left", 1],
 		["LINE", "Check", "Right", 1], ["LINE", "Left", "Close", 1]]`, now.Get(taken))

@@ -1,6 +1,9 @@
 package schema
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/graph/exec"
@@ -46,6 +49,13 @@ func instanceDiagram(c *exec.Call, parent any) (any, error) {
 		routes := r.Version.Routes()
 		return &diagram{r.Process, r.Version, routes, path.Visits, path.Taken(routes), flow.Standings()}, nil
 	}), nil
+}
+
+func currentActivities(_ *exec.Call, parent any) (any, error) {
+	flow, err := flowOf(record(parent))
+	standings := flow.Standings()
+	delete(standings, "") // a failure of the whole process
+	return same(slices.Sorted(maps.Keys(standings))), err
 }
 
 func (b *builder) diagramTypes() {

@@ -86,6 +86,7 @@ func (b *builder) instanceFields(process *definition.Lineage) []field {
 		{name: "_slip", typ: "[SlipEntry!]!", doc: "Who acted, who has it now, and who is to come if each takes their first action.", resolver: exec.Resolve(slip)},
 		{name: "_waits", typ: "[Wait!]!", resolver: exec.Resolve(waits)},
 		{name: "_errors", typ: "[InstanceError!]!", resolver: exec.Resolve(failures)},
+		{name: "_activities", typ: "[String!]!", doc: "Where it is now, by name.", resolver: exec.Resolve(currentActivities)},
 		{name: "_diagram", typ: "RouteslipDiagram!", doc: "Its version of the process, with the path taken.", resolver: exec.Resolve(instanceDiagram)},
 		{name: "_canManage", typ: "Boolean!", doc: "Whether the caller may update, repair and cancel it.", resolver: exec.Resolve(canManage)},
 		{name: "_canRecall", typ: "Boolean!", doc: "Whether the caller may recall it now.", resolver: exec.Resolve(canRecall)},

@@ -14,7 +14,7 @@ var (
 	instanceCells = map[string]query.Property{
 		"_folio": query.Folio, "_state": query.State, "_originator": query.Originator,
 		"_finishedAt": query.FinishedAt, "_revision": query.Revision, "_errors": query.Errors, "_waits": query.Flow,
-		"_diagram": query.Flow, "_canManage": query.Flow, "_canRecall": query.Flow,
+		"_activities": query.Flow, "_diagram": query.Flow, "_canManage": query.Flow, "_canRecall": query.Flow,
 	}
 	taskCells = map[string]query.Property{
 		"_status": query.Status, "_owner": query.Owner, "_assignees": query.Assignees, "_instructions": query.Instructions,
