@@ -1,0 +1,18 @@
+import { clientEventOf, type Process, useProcesses } from "../api/processes";
+import { labelOf } from "../locale/words";
+
+/** What people call the parts of a process. A part that its newest version lacks goes by its name. */
+export function labelsOf(processes: Process[] | undefined, name: string) {
+  const process = processes?.find((one) => one.name === name);
+  const among = (list: { name: string; label?: string | null }[] | undefined, name: string) =>
+    labelOf(list?.find((one) => one.name === name) ?? { name });
+  return {
+    process: labelOf(process ?? { name }),
+    activity: (activity: string) => among(process?.activities, activity),
+    action: (clientEvent: string, action: string) => among(clientEventOf(process, clientEvent)?.actions, action),
+  };
+}
+
+export type Labels = ReturnType<typeof labelsOf>;
+
+export const useLabels = (process: string) => labelsOf(useProcesses().data, process);
