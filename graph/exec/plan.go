@@ -23,6 +23,7 @@ type plan struct {
 
 // selection is the fields to resolve on one object type.
 type selection struct {
+	on     *Object
 	fields []*Field
 	// slots is how many of them have a Resolve.
 	slots int
@@ -43,7 +44,8 @@ type Field struct {
 	resolve Resolve
 	slot    int
 
-	selections sync.Map // *Object to *selection, made when that type is first met
+	selections sync.Map                  // *Object to *selection, made when that type is first met
+	first      atomic.Pointer[selection] // of those, since most fields meet no other
 	memo       atomic.Value
 }
 
@@ -82,7 +84,7 @@ func (p *plan) included(directives ast.DirectiveList) bool {
 }
 
 func (p *plan) selection(set ast.SelectionSet, object *Object) *selection {
-	s, byAlias := &selection{}, map[string]*Field{}
+	s, byAlias := &selection{on: object}, map[string]*Field{}
 	eachField(set, object, p.included, func(source *ast.Field) {
 		f := byAlias[source.Alias]
 		if f == nil {
@@ -129,9 +131,13 @@ func (p *plan) field(source *ast.Field, object *Object) *Field {
 }
 
 func (f *Field) selectionOn(object *Object) *selection {
+	if s := f.first.Load(); s != nil && s.on == object {
+		return s
+	}
 	s, ok := f.selections.Load(object)
 	if !ok {
 		s, _ = f.selections.LoadOrStore(object, f.plan.selection(f.below, object))
+		f.first.CompareAndSwap(nil, s.(*selection))
 	}
 	return s.(*selection)
 }

@@ -173,7 +173,7 @@ func (x exchange) send(status int, response *graphql.Response) {
 		header["Cache-Control"] = []string{"no-store"}
 	}
 	x.w.WriteHeader(status)
-	_, _ = x.w.Write(body.Bytes()) // the client may have gone
+	writeWhole(x.w, x.r, body.Bytes())
 }
 
 // encode copies the data as it is, where encoding/json would parse it again.
