@@ -69,7 +69,8 @@ func TestTheDiagramShowsThePathAndTheCurrentSteps(t *testing.T) {
 
 	// A new version changes the process's diagram, and not the instance's.
 	require.NoError(t, node.TryDeploy(edited(t, grantProcess, "[Left, Right]", "[Port, Right]", "Left:", "Port:"), people))
-	equalJSON(t, `["Check", "Port", "Right", "Close", "Late", "Lost"]`, kim.Get(`{ processes { diagram { steps { name } } } }`).Get("0.diagram.steps.#.name"))
+	equalJSON(t, `["Check", "Port", "Right", "Close", "Late", "Lost"]`, kim.Get(`{ processes(name: "Grant") { diagram { steps { name } } } }`).Get("0.diagram.steps.#.name"))
+	equalJSON(t, `[]`, kim.Get(`{ processes(name: "Other") { name } }`))
 	actOnOnly(ben, "done")
 	now = kim.Get(diagramOf, id)
 	equalJSON(t, `[["Check", 3, null], ["Left", 1, null], ["Right", 1, null], ["Close", 1, null], ["Late", 1, "ACTIVE"]]`, now.Get(visited))

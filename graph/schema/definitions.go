@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"slices"
+
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/rule"
@@ -11,7 +13,11 @@ import (
 // This file resolves `processes`: what a form needs to know of the definitions.
 
 func processes(c *exec.Call, _ any) (any, error) {
-	return exec.List(caller(c).World().Catalog.Sorted(), func(l *definition.Lineage) *definition.Version { return l.Newest }), nil
+	all := caller(c).World().Catalog.Sorted()
+	if name, given := c.Args()["name"].(string); given {
+		all = slices.DeleteFunc(all, func(l *definition.Lineage) bool { return l.Name != name })
+	}
+	return exec.List(all, func(l *definition.Lineage) *definition.Version { return l.Newest }), nil
 }
 
 func same[T any](items []T) []any { return exec.List(items, func(item T) T { return item }) }

@@ -49,7 +49,7 @@ func (b *builder) generic() {
 		{name: "task", args: "id: ID, serialNumber: String", typ: "Task", resolver: b.task()},
 		b.listField("worklist", "Task", "The caller's open tasks, by default newest first.", nil, smartobjects.Worklist),
 		b.listField("tasks", "Task", "Every task that the caller may view, whoever has it, open or not.", nil, smartobjects.Tasks),
-		{name: "processes", typ: "[RouteslipProcess!]!", resolver: exec.Resolve(processes)},
+		{name: "processes", args: "name: String", typ: "[RouteslipProcess!]!", resolver: exec.Resolve(processes)},
 		{name: "events", args: "kinds: [EventKind!], process: String, " + pagingArgs, typ: "EventConnection!", doc: "The events that the caller may see, oldest first.", resolver: exec.Resolve(events)},
 	} {
 		b.root("Query", f)

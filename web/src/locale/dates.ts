@@ -78,6 +78,14 @@ export function momentOf(day: string, time: string): string | undefined {
   return !isNaN(at.getTime()) && localParts(at.getTime()).time === time ? at.toISOString() : undefined;
 }
 
+/** The start, in the user's zone, of a day or of one so many days later. */
+export function startOfDay(day: string, later = 0): string {
+  const at = new Date(`${day}T12:00`);
+  at.setDate(at.getDate() + later);
+  at.setHours(0);
+  return at.toISOString();
+}
+
 export function typedDateTime(moment: string, locale = userLocale): string {
   const { day, time } = localParts(moment);
   const twelveHours = format({ hour: "numeric" }, locale).resolvedOptions().hour12 && locale.startsWith("en");
