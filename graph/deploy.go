@@ -34,18 +34,21 @@ func (s *Server) Deploy(ctx context.Context, actor, name string, files []definit
 // Apply is Deploy with every option.
 func (s *Server) Apply(ctx context.Context, d store.Deployment) (*admin.DeployResult, error) {
 	result := &admin.DeployResult{}
-	d.Review = func(plan *store.Plan) ([]string, error) {
-		result.Changes, result.SchemaChanges = describe(plan), nil
+	d.Review = func(plan *store.Plan) error {
+		plan.Changes = describe(plan)
 		if result.Tables = tablesOf(plan.Project); len(plan.Processes)+len(plan.Pruned)+len(result.Tables)+len(plan.Project.Shared.Events) == 0 {
-			return result.Changes, nil
+			return nil
 		}
 		next, err := schema.Build(plan.Catalog, plan.Project.Shared, nil)
 		if err == nil {
-			result.SchemaChanges = schema.Diff(s.current.Load().Schema, next)
+			plan.SchemaChanges = schema.Diff(s.current.Load().Schema, next)
 		}
-		return result.Changes, err
+		return err
 	}
-	_, err := s.gateway.Store.Deploy(ctx, d)
+	plan, err := s.gateway.Store.Deploy(ctx, d)
+	if plan != nil {
+		result.Changes, result.SchemaChanges = plan.Changes, plan.SchemaChanges
+	}
 	return result, err
 }
 

@@ -36,7 +36,7 @@ func TestRedisWakesANodeThatNeverPolls(t *testing.T) {
 	}
 	redis.Start()
 	admin := writer.As("root").Admin()
-	admin.Get(`mutation($id: ID!) { keyRevoke(id: $id) { id } }`, vars{"id": admin.Get(`{ keys(user: "root") { id } }`).Get("0.id").String()})
+	admin.Get(`mutation($id: ID!) { keyRevoke(id: $id) { id } }`, vars{"id": admin.Get(`{ keys(user: "root") { id } }`).Get("@reverse.0.id").String()})
 	require.Equal(t, "UNAUTHENTICATED", stream.Message().Get("payload.0.extensions.code").Str)
 }
 

@@ -126,7 +126,7 @@ func TestASubscriberLosesEventsWithItsRights(t *testing.T) {
 	}
 
 	second := node.As("dave")
-	admin.Get(`mutation($id: ID!) { keyRevoke(id: $id) { id } }`, vars{"id": admin.Get(`{ keys(user: "dave") { id } }`).Get("0.id").String()})
+	admin.Get(`mutation($id: ID!) { keyRevoke(id: $id) { id } }`, vars{"id": admin.Get(`{ keys(user: "dave") { id } }`).Get("@reverse.0.id").String()})
 	startOrder(second, vars{"amount": 4})
 	equalJSON(t, `["error", "UNAUTHENTICATED"]`, streams[dave].Message().Get("[type,payload.0.extensions.code]"))
 	_, err := dave.Dial().Read()

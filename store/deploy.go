@@ -22,8 +22,8 @@ type Deployment struct {
 	DryRun bool
 	// Prune removes the documents that its projects held and no longer do.
 	Prune bool
-	// Review may refuse the plan. Otherwise it describes it, for the record.
-	Review func(*Plan) ([]string, error)
+	// Review may refuse the plan. Otherwise it fills in its Changes and SchemaChanges, for the record.
+	Review func(*Plan) error
 }
 
 // Plan is what a deployment changes.
@@ -35,8 +35,8 @@ type Plan struct {
 	Processes []*definition.Lineage
 	Accounts  []directory.Account
 	Pruned    []definition.Document
-	// Changes is what Review said.
-	Changes []string
+	// Changes and SchemaChanges are what Review said.
+	Changes, SchemaChanges []string
 
 	used    map[versionKey]bool
 	dropped []definition.Holding
@@ -123,8 +123,7 @@ func (b builder) plan(ctx context.Context, d Deployment) (_ *Plan, err error) {
 		return nil, err
 	}
 	p.Accounts, _ = p.Project.Relist(p.Before.Directory, listings)
-	p.Changes, err = d.Review(p)
-	return p, err
+	return p, d.Review(p)
 }
 
 func usedVersions(ctx context.Context, db querier) (map[versionKey]bool, error) {
@@ -204,7 +203,7 @@ func (c *control) putVersions(ctx context.Context, d Deployment, p *Plan) error 
 		batch.Queue("update head set generation = epoch")
 	}
 	if len(p.Changes) > 0 {
-		batch.Queue("insert into deployment (project, actor, changes) values ($1, $2, $3)", d.Name, d.Actor, p.Changes)
+		batch.Queue("insert into deployment (project, actor, changes, schema_changes) values ($1, $2, $3, coalesce($4::text[], '{}'))", d.Name, d.Actor, p.Changes, p.SchemaChanges)
 	}
 	return c.SendBatch(ctx, batch).Close()
 }
@@ -229,15 +228,15 @@ func (b builder) tidy(ctx context.Context, p *Plan) {
 
 // DeploymentRecord is a deployment that changed something.
 type DeploymentRecord struct {
-	ID      int64
-	Project string
-	At      time.Time
-	Actor   string
-	Changes []string
+	ID                     int64
+	Project                string
+	At                     time.Time
+	Actor                  string
+	Changes, SchemaChanges []string
 }
 
-// Deployments returns the latest deployments, newest first.
-func (s *Store) Deployments(ctx context.Context, limit int) ([]DeploymentRecord, error) {
-	rows, _ := s.planned.Query(ctx, "select id, project, at, actor, changes from deployment order by id desc limit $1", limit)
+// Deployments returns the deployments before the one with an id, newest first.
+func (s *Store) Deployments(ctx context.Context, before int64, limit int) ([]DeploymentRecord, error) {
+	rows, _ := s.planned.Query(ctx, "select id, project, at, actor, changes, schema_changes from deployment where id < $2 order by id desc limit $1", limit, before)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[DeploymentRecord])
 }

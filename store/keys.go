@@ -59,9 +59,9 @@ func (s *Store) Enroll(ctx context.Context, name string, admin bool, label strin
 	return secret, err
 }
 
-// Keys lists the keys of a user or, for "", of everyone.
-func (s *Store) Keys(ctx context.Context, user string) ([]Key, error) {
-	rows, _ := s.planned.Query(ctx, "select "+keyColumns+" from api_key where $1 in ('', account) and expires_at is null order by id", user)
+// Keys lists the keys of a user or, for "", of everyone, newest first and before an id.
+func (s *Store) Keys(ctx context.Context, user string, before int64, limit int) ([]Key, error) {
+	rows, _ := s.planned.Query(ctx, "select "+keyColumns+" from api_key where $1 in ('', account) and expires_at is null and id < $2 order by id desc limit $3", user, before, limit)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Key])
 }
 
@@ -76,8 +76,7 @@ func (s *Store) RevokeKey(ctx context.Context, id int64) (key Key, err error) {
 			return err
 		}
 		// A statement of its own sees the sessions that the first has waited for.
-		_, err = c.Exec(ctx, "update api_key set revoked_at = now(), revoked_epoch = $2 where parent = $1 and revoked_at is null", id, c.epoch)
-		return err
+		return c.revoke(ctx, "parent = $2", id)
 	})
 	return key, err
 }

@@ -2,60 +2,80 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/world"
 )
-
-// SessionPrefix begins the secret of a browser's session.
-const SessionPrefix = "rss_"
 
 // cachedSessions bounds the sessions that a node remembers.
 const cachedSessions = 50_000
 
-// BrowserSession is a sign-in that a cookie stands for.
-type BrowserSession struct {
+// How a session began.
+const (
+	ByKey     = "key"
+	ByOIDC    = "oidc"
+	ByDevLink = "dev"
+)
+
+// Session is a sign-in that expires: a browser's, or that of an OIDC token.
+type Session struct {
 	world.Session
-	// Method says how it began.
 	Method string
 }
 
-// BeginSession returns the secret of a new session for an enabled user. If from
-// has a key, the session ends with that. Sessions that have expired are removed.
-func (s *Store) BeginSession(ctx context.Context, from world.Session, method string, expires time.Time) (string, error) {
-	secret := SessionPrefix + rand.Text()
-	hash := sha256.Sum256([]byte(secret))
-	// The locks make a revocation or a disabling either come first, or wait and see the new row.
-	begun, err := s.planned.Exec(ctx, `
-		with expired as (delete from api_key where id in (select id from api_key where expires_at < now() limit 100 for update skip locked))
-		insert into api_key (hash, account, label, expires_at, parent)
-		select $1, id, $3, $4, nullif($5::bigint, 0) from account where id = $2 and not disabled
-			and ($5 = 0 or exists (select from api_key where id = $5 and revoked_at is null for share))
-		for share`, hash[:], from.User, method, expires, from.Key)
-	if err == nil && begun.RowsAffected() == 0 {
-		err = world.ErrSignedOut
-	}
-	return secret, err
+// Grounds are what a session begins on. It ends with its Key, or the link of its Identity.
+type Grounds struct {
+	User, Method string
+	Key          int64
+	Identity     directory.Identity
 }
 
+// BeginSession makes a secret stand for a user, unless it has been used before
+// or the grounds no longer hold. Sessions that have expired are removed.
+func (s *Store) BeginSession(ctx context.Context, secret string, on Grounds, expires time.Time) (Session, error) {
+	if _, err := s.pinned.Exec(ctx, `delete from api_key where id = any(array(
+		select id from api_key where expires_at < now() order by expires_at limit 100 for update skip locked))`); err != nil {
+		return Session{}, err
+	}
+	hash := sha256.Sum256([]byte(secret))
+	// The locks make whatever would end the session either come first, or wait and see the new row.
+	// They are taken in the order in which changes take them.
+	_, err := s.planned.Exec(ctx, `insert into api_key (hash, account, label, expires_at, parent)
+		select $1, $2, $3, $4, nullif($5::bigint, 0) where case
+			when $6 <> '' and not exists (select from identity where issuer = $6 and subject = $7 and account = $2 for share) then false
+			when not exists (select from account where id = $2 and not disabled for share) then false
+			else $5 = 0 or exists (select from api_key where id = $5 and revoked_at is null for share) end
+		on conflict (hash) do nothing`, hash[:], on.User, on.Method, expires, on.Key, on.Identity.Issuer, on.Identity.Subject)
+	if err != nil {
+		return Session{}, err
+	}
+	return s.ResumeSession(ctx, secret)
+}
+
+// ErrNoSession refuses a secret that no session has. Its words are those for one that has ended.
+var ErrNoSession = new(*world.ErrSessionEnded)
+
 // ResumeSession returns the session of a secret, on any node.
-func (s *Store) ResumeSession(ctx context.Context, secret string) (BrowserSession, error) {
+func (s *Store) ResumeSession(ctx context.Context, secret string) (Session, error) {
 	hash := sha256.Sum256([]byte(secret))
 	session, known := s.sessions.Get(hash)
 	if !known {
 		var epoch int64
-		err := s.pinned.QueryRow(ctx, `select id, account, expires_at, label, epoch from api_key, head
-			where hash = $1 and revoked_at is null and expires_at is not null`, hash[:]).
-			Scan(&session.Key, &session.User, &session.Expires, &session.Method, &epoch)
-		if errors.Is(err, pgx.ErrNoRows) {
-			return session, world.ErrSessionEnded
-		}
-		if err == nil {
+		var revoked bool
+		err := s.pinned.QueryRow(ctx, `select id, account, expires_at, label, revoked_at is not null, epoch from api_key, head
+			where hash = $1 and expires_at is not null`, hash[:]).
+			Scan(&session.Key, &session.User, &session.Expires, &session.Method, &revoked, &epoch)
+		switch {
+		case errors.Is(err, pgx.ErrNoRows):
+			err = ErrNoSession
+		case revoked:
+			err = world.ErrSessionEnded
+		case err == nil:
 			err = s.syncTo(ctx, epoch)
 		}
 		if err != nil {
@@ -63,16 +83,17 @@ func (s *Store) ResumeSession(ctx context.Context, secret string) (BrowserSessio
 		}
 		s.sessions.Add(hash, session)
 	}
-	if _, err := s.World().Caller(session.Session); err != nil {
-		return session, world.ErrSessionEnded
-	}
-	return session, nil
+	_, err := s.World().Caller(session.Session)
+	return session, err
 }
 
 // EndSession signs a browser out, with the subscriptions that it opened.
-func (s *Store) EndSession(ctx context.Context, session BrowserSession) error {
-	return s.change(ctx, func(c *control) error {
-		_, err := c.Exec(ctx, "update api_key set revoked_at = now(), revoked_epoch = $2 where id = $1", session.Key, c.epoch)
-		return err
-	})
+func (s *Store) EndSession(ctx context.Context, session Session) error {
+	return s.change(ctx, func(c *control) error { return c.revoke(ctx, "id = $2", session.Key) })
+}
+
+// revoke ends the sessions that meet a condition, whose arguments begin at $2.
+func (c *control) revoke(ctx context.Context, condition string, args ...any) error {
+	_, err := c.Exec(ctx, "update api_key set revoked_at = now(), revoked_epoch = $1 where revoked_at is null and "+condition, append([]any{c.epoch}, args...)...)
+	return err
 }

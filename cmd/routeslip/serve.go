@@ -22,7 +22,7 @@ type listenFlag struct {
 type outsideFlags struct {
 	SMTPURL      string            `name:"smtp-url" placeholder:"URL" help:"The mail server: smtp://[USER:PASSWORD@]HOST:PORT, or smtps://."`
 	SMTPListen   string            `name:"smtp-listen" placeholder:"ADDR" help:"An address on which to take mail that raises events. Off by default."`
-	PublicURL    string            `placeholder:"URL" help:"The address at which people reach the nodes, for links in mail. By default it is the one listened on."`
+	PublicURL    string            `placeholder:"URL" help:"The address at which people reach the nodes, for sign-in and links in mail. By default it is the one listened on."`
 	MailFrom     string            `default:"routeslip@localhost" placeholder:"ADDRESS" help:"The sender of mail (default: ${default})."`
 	HTTPAllow    []string          `name:"http-allow" placeholder:"HOST" help:"Hosts that http events may call, beside those that their files name: HOST, HOST:PORT or *.DOMAIN."`
 	BlobURL      string            `placeholder:"URL" help:"Where uploads and archives go: file:///FOLDER or s3://BUCKET. By default uploads go to the database, and nothing is archived."`
@@ -31,19 +31,20 @@ type outsideFlags struct {
 	RedisURL     string            `placeholder:"URL" help:"A Redis that carries wake-ups, persisted queries and rate limits between nodes: redis://HOST:PORT, rediss:// or unix://."`
 	RateLimit    int               `default:"100000" placeholder:"N" help:"The requests that a user may send in a second, or 0 for any number (default: ${default})."`
 	LogRetention string            `default:"30d" placeholder:"DURATION" help:"How long an event cursor stays good (default: ${default})."`
+	signInFlags
 }
 
-func (f outsideFlags) logRetention() (time.Duration, error) {
-	d, err := calendar.ParseDuration(f.LogRetention)
+func durationFlag(flag, text string, least time.Duration) (time.Duration, error) {
+	d, err := calendar.ParseDuration(text)
 	if err != nil {
-		return 0, fmt.Errorf("--log-retention %w", err)
+		return 0, fmt.Errorf("%s %w", flag, err)
 	}
 	now := time.Now().UTC()
-	retention := now.Sub(now.AddDate(0, -d.Months, -d.Days)) + d.Clock
-	if retention < time.Second {
-		return 0, errors.New("--log-retention must be at least 1s")
+	length := now.Sub(now.AddDate(0, -d.Months, -d.Days)) + d.Clock
+	if length < least {
+		return 0, fmt.Errorf("%s must be at least %gs", flag, least.Seconds())
 	}
-	return retention, nil
+	return length, nil
 }
 
 // options uses the mailer, which may be nil, if no mail server is given.
@@ -54,7 +55,11 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 	if f.RateLimit < 0 {
 		return graph.Options{}, errors.New("--rate-limit must not be negative")
 	}
-	retention, err := f.logRetention()
+	signIn, err := f.signIn()
+	if err != nil {
+		return graph.Options{}, err
+	}
+	retention, err := durationFlag("--log-retention", f.LogRetention, time.Second)
 	if err != nil {
 		return graph.Options{}, err
 	}
@@ -64,7 +69,7 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 		slog.Info("mail waits in the database until a node has --smtp-url")
 	}
 	outside := store.Outside{Mailer: mailer, Hosts: f.HTTPAllow, PublicURL: f.PublicURL, BlobURL: f.BlobURL, MaxFileBytes: f.MaxFileMB << 20}
-	options := graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection, LogRetention: retention}, RedisURL: f.RedisURL, RateLimit: f.RateLimit}
+	options := graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection, LogRetention: retention}, RedisURL: f.RedisURL, RateLimit: f.RateLimit, SignIn: signIn}
 	if f.SMTPListen != "" && err == nil {
 		if options.MailListener, err = net.Listen("tcp", f.SMTPListen); err == nil {
 			slog.Info("taking mail", "smtp", options.MailListener.Addr())

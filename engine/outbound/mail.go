@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/routeslip/routeslip/engine/value"
 )
@@ -15,6 +16,8 @@ type Mail struct {
 	To            []string
 	Subject, Body string
 	Attachments   []Attachment `json:",omitempty"`
+	// CaughtAt is set by a Catcher.
+	CaughtAt time.Time `json:"-"`
 }
 
 // Attachment is a file that goes with a mail. Its Content is read only to send it.
@@ -41,7 +44,7 @@ type Catcher struct {
 
 // Send keeps the mail, without its files' content, and shows it. It never fails.
 func (c *Catcher) Send(_ context.Context, m Mail) error {
-	m.To, m.Attachments = slices.Clone(m.To), slices.Clone(m.Attachments)
+	m.To, m.Attachments, m.CaughtAt = slices.Clone(m.To), slices.Clone(m.Attachments), time.Now()
 	for i := range m.Attachments {
 		m.Attachments[i].Content = nil
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
-	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/graph/transport"
 )
@@ -54,9 +53,9 @@ func (r resolver) Policies(ctx context.Context) (list []Policy, _ error) {
 
 func (r resolver) DeadLetters(ctx context.Context, policy *string, first int, after *string) (list []DeadLetter, _ error) {
 	from := ident.ParseRef(orZero(after)).Instance
-	switch {
-	case first < 0 || first > query.MaxPageSize:
-		return nil, fault.Input("first", "must be from 0 to %d", query.MaxPageSize)
+	switch _, err := pageSize(&first); {
+	case err != nil:
+		return nil, err
 	case after != nil && from == 0:
 		return nil, fault.Input("after", "must be the id of a dead letter")
 	case value.CheckText(orZero(policy)) != nil:

@@ -26,9 +26,9 @@ type Deployer interface {
 }
 
 // NewExecutor returns the executor of the API, which serves only administrators.
-// caught may be nil.
-func NewExecutor(db *store.Store, deployer Deployer, caught *outbound.Catcher) graphql.GraphExecutor {
-	generated := executor.New(NewExecutableSchema(Config{Resolvers: resolver{db, deployer, caught}}))
+// caught may be nil, and the OIDC issuer "".
+func NewExecutor(db *store.Store, deployer Deployer, caught *outbound.Catcher, issuer string) graphql.GraphExecutor {
+	generated := executor.New(NewExecutableSchema(Config{Resolvers: resolver{db, deployer, caught, issuer}}))
 	generated.Use(extension.Introspection{})
 	generated.SetErrorPresenter(present)
 	generated.SetRecoverFunc(func(_ context.Context, cause any) error { return fmt.Errorf("panic: %v", cause) })

@@ -21,7 +21,7 @@ type DeadLetter struct {
 type DeployResult struct {
 	// The processes and users that changed.
 	Changes []string `json:"changes"`
-	// What changed in the schema of /graphql: + added, - removed, ~ changed.
+	// What changed in the schema of /graphql: + added, - removed, ~ changed. One that can break a client begins with !.
 	SchemaChanges []string `json:"schemaChanges"`
 	// What the database says of the tables that the files name, for routeslip.lock.
 	Tables []DeployedTable `json:"tables"`
@@ -39,6 +39,8 @@ type Deployment struct {
 	At      time.Time `json:"at"`
 	Actor   string    `json:"actor"`
 	Changes []string  `json:"changes"`
+	// As in DeployResult.
+	SchemaChanges []string `json:"schemaChanges"`
 }
 
 type EventType struct {
@@ -62,6 +64,15 @@ type FileInput struct {
 	Alone bool `json:"alone"`
 }
 
+type Identity struct {
+	Issuer  string `json:"issuer"`
+	Subject string `json:"subject"`
+	// The groups that the provider last named.
+	Groups []string `json:"groups"`
+	// When the provider issued the newest token that was seen.
+	IssuedAt *time.Time `json:"issuedAt,omitempty"`
+}
+
 type Key struct {
 	ID        string     `json:"id"`
 	User      string     `json:"user"`
@@ -82,9 +93,10 @@ type LoggedEvent struct {
 }
 
 type Mail struct {
-	To      []string `json:"to"`
-	Subject string   `json:"subject"`
-	Body    string   `json:"body"`
+	At      time.Time `json:"at"`
+	To      []string  `json:"to"`
+	Subject string    `json:"subject"`
+	Body    string    `json:"body"`
 }
 
 type NewKey struct {
@@ -109,6 +121,10 @@ type Policy struct {
 type Setting struct {
 	Name  string `json:"name"`
 	Value any    `json:"value"`
+	// The value as JSON text, for clients whose numbers are not exact.
+	JSON string `json:"json"`
+	// What its file says, as JSON text.
+	FileJSON string `json:"fileJson"`
 }
 
 type User struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"strconv"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -23,6 +24,7 @@ type resolver struct {
 	db       *store.Store
 	deployer Deployer
 	caught   *outbound.Catcher
+	issuer   string
 }
 
 func (r resolver) Query() QueryResolver       { return r }
@@ -60,14 +62,37 @@ func (r resolver) Deploy(ctx context.Context, project string, given []FileInput,
 	return nil, nil
 }
 
-func (r resolver) Deployments(ctx context.Context, first int) ([]Deployment, error) {
-	if first < 0 || first > query.MaxPageSize {
-		return nil, fault.Input("first", "must be from 0 to %d", query.MaxPageSize)
+// pageSize checks the argument first. Without one there is no limit.
+func pageSize(first *int) (int, error) {
+	if first == nil {
+		return math.MaxInt, nil
 	}
-	records, err := r.db.Deployments(ctx, first)
+	if *first < 0 || *first > query.MaxPageSize {
+		return 0, fault.Input("first", "must be from 0 to %d", query.MaxPageSize)
+	}
+	return *first, nil
+}
+
+// newestFirst reads the arguments of a list whose ids are falling numbers.
+func newestFirst(first *int, after *string) (before int64, limit int, err error) {
+	if before = math.MaxInt64; after != nil {
+		if before, err = strconv.ParseInt(*after, 10, 64); err != nil {
+			return 0, 0, fault.Input("after", "must be an id from this list")
+		}
+	}
+	limit, err = pageSize(first)
+	return before, limit, err
+}
+
+func (r resolver) Deployments(ctx context.Context, first int, after *string) ([]Deployment, error) {
+	before, limit, err := newestFirst(&first, after)
+	if err != nil {
+		return nil, err
+	}
+	records, err := r.db.Deployments(ctx, before, limit)
 	list := make([]Deployment, len(records))
 	for i, d := range records {
-		list[i] = Deployment{ID: strconv.FormatInt(d.ID, 10), Project: d.Project, At: d.At.UTC(), Actor: d.Actor, Changes: d.Changes}
+		list[i] = Deployment{ID: strconv.FormatInt(d.ID, 10), Project: d.Project, At: d.At.UTC(), Actor: d.Actor, Changes: d.Changes, SchemaChanges: d.SchemaChanges}
 	}
 	return list, err
 }
@@ -80,14 +105,18 @@ func keyOf(k store.Key) *Key {
 	return key
 }
 
-func (r resolver) Keys(ctx context.Context, user *string) (_ []Key, err error) {
+func (r resolver) Keys(ctx context.Context, user *string, first *int, after *string) ([]Key, error) {
+	before, limit, err := newestFirst(first, after)
+	if err != nil {
+		return nil, err
+	}
 	var id string
 	if user != nil {
 		if id, err = directory.UserID(*user); err != nil {
 			return nil, fault.Within("user", err)
 		}
 	}
-	keys, err := r.db.Keys(ctx, id)
+	keys, err := r.db.Keys(ctx, id, before, limit)
 	list := make([]Key, len(keys))
 	for i, k := range keys {
 		list[i] = *keyOf(k)

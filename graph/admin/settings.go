@@ -8,7 +8,8 @@ import (
 )
 
 func (r resolver) setting(name string) *Setting {
-	return &Setting{Name: name, Value: json.RawMessage(r.db.World().Shared.Settings[name].Value)}
+	s := r.db.World().Shared.Settings[name]
+	return &Setting{Name: name, Value: json.RawMessage(s.Value), JSON: string(s.Value), FileJSON: string(s.First)}
 }
 
 func (r resolver) Settings(context.Context) (settings []Setting, _ error) {
@@ -28,7 +29,7 @@ func (r resolver) SettingSet(ctx context.Context, name string, value any) (*Sett
 func (r resolver) Mail(context.Context) (mail []Mail, _ error) {
 	if r.caught != nil {
 		for _, m := range r.caught.Caught() {
-			mail = append(mail, Mail{To: m.To, Subject: m.Subject, Body: m.Body})
+			mail = append(mail, Mail{At: m.CaughtAt.UTC(), To: m.To, Subject: m.Subject, Body: m.Body})
 		}
 	}
 	return mail, nil

@@ -3,6 +3,7 @@ package admin
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -13,25 +14,26 @@ import (
 )
 
 func userOf(a directory.Account) *User {
-	optional := func(text string) *string {
-		if text == "" {
-			return nil
-		}
-		return &text
-	}
 	return &User{
 		ID: a.ID, Name: optional(a.Name), Email: optional(a.Email), Title: optional(a.Title), Manager: optional(a.Manager),
 		Groups: a.Groups, Admin: a.Admin, Disabled: a.Disabled,
 	}
 }
 
-func (r resolver) Users(_ context.Context, group *string) (users []User, _ error) {
+func (r resolver) Users(_ context.Context, group, search *string, first *int, after *string) (users []User, _ error) {
+	limit, err := pageSize(first)
+	sought := directory.Fold(orZero(search))
+	holds := func(text string) bool { return strings.Contains(directory.Fold(text), sought) }
 	for _, u := range r.db.World().Directory.Users() {
-		if group == nil || u.Holds(directory.GroupPrefix+directory.Fold(*group)) {
+		if len(users) == limit {
+			break
+		}
+		if u.ID > orZero(after) && (group == nil || u.Holds(directory.GroupPrefix+directory.Fold(*group))) &&
+			(slices.ContainsFunc([]string{u.ID, u.Name, u.Email, u.Title}, holds) || slices.ContainsFunc(u.Groups, holds)) {
 			users = append(users, *userOf(u.Account))
 		}
 	}
-	return users, nil
+	return users, err
 }
 
 func (r resolver) User(_ context.Context, id string) (*User, error) {

@@ -13,18 +13,32 @@ type site struct {
 	origins *http.CrossOriginProtection
 	// cookie differs by installation, since browsers share cookies between the ports of a host.
 	cookie string
+	// public is the origin of the public URL, or "".
+	public string
 	https  bool
 }
 
 func newSite(publicURL, installation string) site {
 	s := site{origins: http.NewCrossOriginProtection(), cookie: fmt.Sprintf("routeslip_%.4x", sha256.Sum256([]byte(installation)))}
 	if public, err := url.Parse(publicURL); err == nil && public.Host != "" {
-		_ = s.origins.AddTrustedOrigin(public.Scheme + "://" + public.Host) // which is well formed
+		s.public = public.Scheme + "://" + public.Host
+		_ = s.origins.AddTrustedOrigin(s.public) // which is well formed
 		if s.https = public.Scheme == "https"; s.https {
 			s.cookie = "__Host-" + s.cookie // which no sibling domain can set
 		}
 	}
 	return s
+}
+
+// origin returns where the browser has reached the node.
+func (s site) origin(r *http.Request) string {
+	switch {
+	case s.public != "":
+		return s.public
+	case r.Header.Get("X-Forwarded-Proto") == "https":
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
 }
 
 // sameOrigin judges every request as if it were a POST, since a GET may open a
@@ -47,6 +61,6 @@ func (s site) Cookie(r *http.Request) string {
 // set sends a cookie that no script can read. A MaxAge below zero removes it.
 func (s site) set(w http.ResponseWriter, r *http.Request, cookie http.Cookie) {
 	cookie.Path, cookie.HttpOnly = "/", true
-	cookie.Secure = s.https || r.Header.Get("X-Forwarded-Proto") == "https" || strings.HasPrefix(r.Header.Get("Origin"), "https:")
+	cookie.Secure = strings.HasPrefix(s.origin(r), "https:") || strings.HasPrefix(r.Header.Get("Origin"), "https:")
 	http.SetCookie(w, &cookie)
 }

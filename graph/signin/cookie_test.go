@@ -151,7 +151,7 @@ func TestSessionEnds(t *testing.T) {
 		{"logout", func(b *graphtest.Browser) { b.Submit("/auth/logout", nil) }},
 		{"another sign-in", func(b *graphtest.Browser) { b.Submit("/auth/key", vars{"key": root.Token}) }},
 		{"revoked key", func(*graphtest.Browser) {
-			root.Get("mutation ($id: ID!) { keyRevoke(id: $id) { id } }", vars{"id": root.Get(`{ keys(user: "ann") { id } }`).Get("@reverse.0.id").String()})
+			root.Get("mutation ($id: ID!) { keyRevoke(id: $id) { id } }", vars{"id": root.Get(`{ keys(user: "ann") { id } }`).Get("0.id").String()})
 		}},
 		{"disabled user", func(*graphtest.Browser) {
 			root.Get(`mutation { userSet(id: "ann", input: { disabled: true }) { id } }`)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
-	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/store"
 )
 
@@ -29,7 +28,7 @@ func (l *DevLink) Path() string { return devPath + "?code=" + l.code }
 func (g *Gate) followDevLink(w http.ResponseWriter, r *http.Request) {
 	if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("code")), []byte(g.dev.code)) != 1 {
 		turnAway(w, r, "link")
-	} else if _, err := g.begin(w, r, world.Session{User: g.dev.User}, byDevLink); err != nil {
+	} else if _, err := g.begin(w, r, store.Grounds{User: g.dev.User, Method: store.ByDevLink}); err != nil {
 		turnAway(w, r, "disabled")
 	} else {
 		redirect(w, r, "/")
@@ -37,8 +36,8 @@ func (g *Gate) followDevLink(w http.ResponseWriter, r *http.Request) {
 }
 
 // switches keeps the holder of one user's key from becoming another, even under dev.
-func (g *Gate) switches(session *store.BrowserSession) bool {
-	return g.dev != nil && session != nil && session.Method == byDevLink
+func (g *Gate) switches(session *store.Session) bool {
+	return g.dev != nil && session != nil && session.Method == store.ByDevLink
 }
 
 type sampleUser struct {
@@ -49,7 +48,7 @@ type sampleUser struct {
 }
 
 // sampleUsers lists those whom the session may switch to.
-func (g *Gate) sampleUsers(session *store.BrowserSession) []sampleUser {
+func (g *Gate) sampleUsers(session *store.Session) []sampleUser {
 	users := []sampleUser{}
 	if g.switches(session) {
 		for _, u := range g.db.World().Directory.Users() {
@@ -77,5 +76,5 @@ func (g *Gate) switchUser(w http.ResponseWriter, r *http.Request) (string, error
 	if user == nil || user.Disabled {
 		return "", fault.Input("user", "%s is unknown or disabled", fault.Quote(given.User))
 	}
-	return g.begin(w, r, world.Session{User: user.ID}, byDevLink)
+	return g.begin(w, r, store.Grounds{User: user.ID, Method: store.ByDevLink})
 }

@@ -12,12 +12,19 @@ import (
 	"github.com/routeslip/routeslip/store"
 )
 
-const defaultLifetime = 12 * time.Hour
+const (
+	defaultLifetime = 12 * time.Hour
+	// cookiePrefix begins the secret in a cookie, and tokenPrefix every JWT.
+	cookiePrefix = "rss_"
+	tokenPrefix  = "ey"
+)
 
 // Options say how people may sign in, beside API keys.
 type Options struct {
 	// Lifetime is how long a browser stays signed in. Zero is 12 hours.
 	Lifetime time.Duration
+	// OIDC is the provider, or nil.
+	OIDC *OIDC
 	// Dev is the link that routeslip dev prints, or nil.
 	Dev *DevLink
 }
@@ -27,18 +34,35 @@ type Gate struct {
 	db       *store.Store
 	lifetime time.Duration
 	dev      *DevLink
+	oidc     *provider
 	site
 }
 
 // New returns the gate of a node that people reach at publicURL, which may be "".
 func New(db *store.Store, publicURL string, options Options) *Gate {
-	return &Gate{db: db, lifetime: cmp.Or(options.Lifetime, defaultLifetime), dev: options.Dev, site: newSite(publicURL, db.Installation())}
+	g := &Gate{db: db, lifetime: cmp.Or(options.Lifetime, defaultLifetime), dev: options.Dev, site: newSite(publicURL, db.Installation())}
+	if options.OIDC != nil {
+		g.oidc = newProvider(*options.OIDC)
+	}
+	return g
+}
+
+// Issuer returns the OIDC issuer, or "".
+func (g *Gate) Issuer() string {
+	if g.oidc == nil {
+		return ""
+	}
+	return g.oidc.Issuer
 }
 
 // SignIn returns the session of an API key, a token or a cookie's secret.
 func (g *Gate) SignIn(ctx context.Context, secret string) (world.Session, error) {
-	if strings.HasPrefix(secret, store.SessionPrefix) {
+	switch {
+	case strings.HasPrefix(secret, cookiePrefix):
 		session, err := g.db.ResumeSession(ctx, secret)
+		return session.Session, err
+	case g.oidc != nil && strings.HasPrefix(secret, tokenPrefix):
+		session, err := g.signInByToken(ctx, secret)
 		return session.Session, err
 	}
 	return g.db.SignIn(ctx, secret)

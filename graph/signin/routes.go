@@ -1,13 +1,13 @@
 package signin
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/routeslip/routeslip/engine/fault"
-	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/graph/transport"
 	"github.com/routeslip/routeslip/store"
 )
@@ -17,17 +17,15 @@ const (
 	bodyTimeout  = 10 * time.Second
 )
 
-// How a browser's session began.
-const (
-	byKey     = "key"
-	byDevLink = "dev"
-)
-
 // AddRoutes adds the endpoints under /auth.
 func (g *Gate) AddRoutes(mux *http.ServeMux) {
 	mux.Handle("GET /auth/session", g.answer(func(_ http.ResponseWriter, r *http.Request) (string, error) { return g.Cookie(r), nil }))
 	mux.Handle("POST /auth/key", g.answer(g.signInByKey))
 	mux.Handle("POST /auth/logout", g.answer(g.signOut))
+	if g.oidc != nil {
+		mux.HandleFunc("GET /auth/login", g.login)
+		mux.HandleFunc("GET "+callbackPath, g.callback)
+	}
 	if g.dev != nil {
 		mux.HandleFunc("GET "+devPath, g.followDevLink)
 		mux.Handle("POST /auth/switch", g.answer(g.switchUser))
@@ -57,7 +55,7 @@ func (g *Gate) answer(do func(http.ResponseWriter, *http.Request) (string, error
 			transport.Refuse(w, r, fault.New(fault.Forbidden, "the request came from another origin"))
 			return
 		}
-		var session *store.BrowserSession
+		var session *store.Session
 		secret, err := do(w, r)
 		if err == nil {
 			session, err = g.resume(r, secret)
@@ -66,7 +64,7 @@ func (g *Gate) answer(do func(http.ResponseWriter, *http.Request) (string, error
 			transport.Refuse(w, r, err)
 			return
 		}
-		shown := status{Dev: g.dev != nil, Users: g.sampleUsers(session)}
+		shown := status{OIDC: g.oidc != nil, Dev: g.dev != nil, Users: g.sampleUsers(session)}
 		if session != nil {
 			user := g.db.World().Directory.User(session.User)
 			shown.User = &signedIn{user.ID, user.DisplayName(), user.Admin}
@@ -77,7 +75,7 @@ func (g *Gate) answer(do func(http.ResponseWriter, *http.Request) (string, error
 }
 
 // resume returns nil for a secret that does not work.
-func (g *Gate) resume(r *http.Request, secret string) (*store.BrowserSession, error) {
+func (g *Gate) resume(r *http.Request, secret string) (*store.Session, error) {
 	if secret == "" {
 		return nil, nil
 	}
@@ -107,12 +105,13 @@ func (g *Gate) signInByKey(w http.ResponseWriter, r *http.Request) (string, erro
 	if err != nil {
 		return "", err
 	}
-	return g.begin(w, r, session, byKey)
+	return g.begin(w, r, store.Grounds{User: session.User, Method: store.ByKey, Key: session.Key})
 }
 
 // begin gives the browser a new session in place of the one that it has, and returns its secret.
-func (g *Gate) begin(w http.ResponseWriter, r *http.Request, from world.Session, method string) (string, error) {
-	secret, err := g.db.BeginSession(r.Context(), from, method, time.Now().Add(g.lifetime))
+func (g *Gate) begin(w http.ResponseWriter, r *http.Request, on store.Grounds) (string, error) {
+	secret := cookiePrefix + rand.Text()
+	_, err := g.db.BeginSession(r.Context(), secret, on, time.Now().Add(g.lifetime))
 	if err == nil {
 		err = g.end(r)
 	}
@@ -142,7 +141,8 @@ func (g *Gate) signOut(w http.ResponseWriter, r *http.Request) (string, error) {
 func redirect(w http.ResponseWriter, r *http.Request, to string) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Referrer-Policy", "no-referrer")
-	http.Redirect(w, r, to, http.StatusSeeOther)
+	w.Header().Set("Location", to) // as it was checked: http.Redirect would rewrite it
+	w.WriteHeader(http.StatusSeeOther)
 }
 
 // turnAway sends a browser to the sign-in page, which has the words for the
