@@ -212,15 +212,20 @@ func (r *stateReader) readApart(ctx context.Context, e *entry, in *machine.Insta
 
 // inspect calls look with each of the instances, with all its tasks, for a
 // function of the machine that changes nothing.
-func (s *Store) inspect(ctx context.Context, ids []ident.ID, look func(machine.Env, *machine.Instance) error) (err error) {
+func (s *Store) inspect(ctx context.Context, ids []ident.ID, look func(machine.Env, *machine.Instance) error) error {
 	refs := make([]ident.Ref, len(ids))
 	for i, id := range ids {
 		refs[i].Instance = id
 	}
+	return s.inspectWith(ctx, allTasksSQL, refs, look)
+}
+
+// inspectWith is inspect with the tasks that one of the statements reads.
+func (s *Store) inspectWith(ctx context.Context, sql string, refs []ident.Ref, look func(machine.Env, *machine.Instance) error) (err error) {
 	for range maxAttempts {
 		r := &stateReader{s.current.Load(), s.pinned, map[ident.ID]*entry{}}
-		s.options.OnRead(allTasksSQL)
-		err = r.read(ctx, allTasksSQL, refs...)
+		s.options.OnRead(sql)
+		err = r.read(ctx, sql, refs...)
 		for _, e := range r.entries {
 			env := s.env(r.snapshot, nil)
 			for need := (&machine.Need{}); err == nil; {

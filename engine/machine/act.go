@@ -9,6 +9,7 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
+	"github.com/routeslip/routeslip/engine/rule"
 	"github.com/routeslip/routeslip/engine/value"
 )
 
@@ -62,7 +63,9 @@ type Act struct {
 	Action      string
 	Data        map[string]any
 	Comment     string
-	Revision    *int64 // the revision that the caller saw, or nil
+	// NoComment drops the comment of the caller's draft.
+	NoComment bool
+	Revision  *int64 // the revision that the caller saw, or nil
 }
 
 func (c Act) apply(s *step) error {
@@ -71,7 +74,7 @@ func (c Act) apply(s *step) error {
 		return err
 	}
 	b, event := s.branch(t.Branch), s.version.ClientEvent(t.ClientEvent)
-	c.Data, c.Comment = s.withDraft(t, c.Data, c.Comment)
+	c.Data, c.Comment = s.withDraft(t, c.Data, c.Comment, c.NoComment)
 	if err := c.check(s, event); err != nil {
 		return err
 	}
@@ -86,7 +89,18 @@ func (c Act) apply(s *step) error {
 	s.update(t, TaskCompleted, aboutTask(t, "action", t.Action, "comment", t.Comment, "for", t.actedFor()).with(own))
 	s.attach(event.Name, own)
 	s.vote(b, t)
-	return s.change(shared, b.Activity, true)
+	if err := s.change(shared, b.Activity, true); err != nil {
+		return err
+	}
+	if fields := event.Activity.Fields; len(fields) > 0 { // their rules see the data as the action leaves it
+		return s.checkRequired(fields, decodeObject(fields, t.Data), s.slotScope(t))
+	}
+	return nil
+}
+
+// slotScope is that of the rules of an activity's datafields.
+func (s *step) slotScope(t *Task) rule.Scope {
+	return s.scope(&Branch{Activity: t.Activity, Outcome: t.Action, Turns: []Slot{{User: t.Owner, Action: t.Action, Comment: t.Comment, Data: t.Data}}})
 }
 
 // actedFor returns whose slot someone else has filled, or "".
@@ -99,13 +113,16 @@ func (t *Task) actedFor() string {
 }
 
 // withDraft takes the draft off a task, and returns the caller's input on top of it if it is theirs.
-func (s *step) withDraft(t *Task, data map[string]any, comment string) (map[string]any, string) {
+func (s *step) withDraft(t *Task, data map[string]any, comment string, noComment bool) (map[string]any, string) {
 	draft, merged := t.Draft, map[string]any{}
 	if t.Draft = nil; draft == nil || draft.User != s.Caller.ID {
 		return data, comment
 	}
 	_ = value.Unmarshal(draft.Data, &merged) // a step wrote it
 	maps.Copy(merged, data)
+	if noComment {
+		return merged, ""
+	}
 	return merged, cmp.Or(comment, draft.Comment)
 }
 
@@ -125,11 +142,18 @@ func (c Act) check(s *step, event *definition.ClientEvent) error {
 		return err
 	}
 	for _, name := range action.Require {
-		if text, isText := c.Data[name].(string); c.Data[name] == nil || isText && strings.TrimSpace(text) == "" {
-			return fault.Input(name, "is required for %s", action.Name)
+		if err := checkGiven(action, name, c.Data); err != nil {
+			return err
 		}
 	}
 	return checkComment(c.Comment)
+}
+
+func checkGiven(action *definition.Action, name string, data map[string]any) error {
+	if text, isText := data[name].(string); data[name] == nil || isText && strings.TrimSpace(text) == "" {
+		return fault.Input(name, "is required for %s", action.Name)
+	}
+	return nil
 }
 
 // input checks what is given for a task, and returns the writes to the process's datafields and to the activity's.
@@ -175,8 +199,7 @@ func (s *step) fillSlot(b *Branch, t *Task, writes []change) (changes []change, 
 	if changes != nil {
 		t.Data = fields.Type().Append(nil, values)
 	}
-	acting := &Branch{Activity: b.Activity, Outcome: t.Action, Turns: []Slot{{User: t.Owner, Action: t.Action, Comment: t.Comment, Data: t.Data}}}
-	return changes, s.checkRequired(fields, values, s.scope(acting))
+	return changes, nil
 }
 
 // Save keeps the caller's input on a task, which it opens, until they act. The process's data stays as it is.
@@ -184,6 +207,8 @@ type Save struct {
 	Task    ident.ID
 	Data    map[string]any
 	Comment string
+	// NoComment drops the comment that was saved before.
+	NoComment bool
 }
 
 func (c Save) apply(s *step) error {
@@ -192,7 +217,7 @@ func (c Save) apply(s *step) error {
 		return err
 	}
 	event := s.version.ClientEvent(t.ClientEvent)
-	data, comment := s.withDraft(t, c.Data, c.Comment)
+	data, comment := s.withDraft(t, c.Data, c.Comment, c.NoComment)
 	shared, own, err := s.input(event, data)
 	if err = cmp.Or(err, checkComment(comment)); err != nil {
 		return err

@@ -97,16 +97,9 @@ func (s *step) put(name string, v any) {
 // complete adds the computed fields to some changes, and checks the data as a whole.
 func (s *step) complete(changes []change, byCaller bool) ([]change, error) {
 	for _, f := range s.version.Computed {
-		s.require(f.Computed.Reads)
-		v, err := f.Computed.Eval(s.scope(nil))
-		if err == nil {
-			v, err = f.Accept(v)
-		}
-		if err == nil {
-			err = cmp.Or(describeFiles(s.held, change{field: f, after: v}), s.checkSize(f, v))
-		}
+		v, err := s.compute(f)
 		if err != nil {
-			return changes, fault.Input(f.Name, "cannot be computed: %v", err)
+			return changes, err
 		}
 		changes = s.write(changes, change{field: f, after: v})
 	}
@@ -115,7 +108,7 @@ func (s *step) complete(changes []change, byCaller bool) ([]change, error) {
 		err = s.checkRequired(s.version.Fields, s.in.Data, s.scope(nil))
 	}
 	if err == nil && byCaller {
-		err = s.runChecks()
+		err = s.runChecks(s.version.Checks...)
 	}
 	if err != nil {
 		return changes, err
@@ -127,6 +120,21 @@ func (s *step) complete(changes []change, byCaller bool) ([]change, error) {
 	}
 	s.attach("", changes)
 	return changes, nil
+}
+
+func (s *step) compute(f *definition.Field) (any, error) {
+	s.require(f.Computed.Reads)
+	v, err := f.Computed.Eval(s.scope(nil))
+	if err == nil {
+		v, err = f.Accept(v)
+	}
+	if err == nil {
+		err = cmp.Or(describeFiles(s.held, change{field: f, after: v}), s.checkSize(f, v))
+	}
+	if err != nil {
+		return nil, fault.Input(f.Name, "cannot be computed: %v", err)
+	}
+	return v, nil
 }
 
 func (s *step) checkRequired(fields definition.Fields, values map[string]any, scope rule.Scope) error {
@@ -144,8 +152,8 @@ func (s *step) checkRequired(fields definition.Fields, values map[string]any, sc
 	return nil
 }
 
-func (s *step) runChecks() error {
-	for _, check := range s.version.Checks {
+func (s *step) runChecks(checks ...definition.Check) error {
+	for _, check := range checks {
 		holds, err := s.holds(nil, check.Rule)
 		if holds {
 			continue

@@ -15,9 +15,16 @@ func everyEscalation(*definition.Escalation) bool { return true }
 // Start begins an instance that New made.
 type Start struct{ Data map[string]any }
 
-func (c Start) apply(s *step) error {
+func (s *step) checkStart() error {
 	if !s.process.Access().MayStart(s.Caller) {
 		return fault.New(fault.Forbidden, "you may not start %s", s.in.Process)
+	}
+	return nil
+}
+
+func (c Start) apply(s *step) error {
+	if err := s.checkStart(); err != nil {
+		return err
 	}
 	return s.start(s.Caller.ID, c.Data, s.uploads, func(f *definition.Field) string {
 		if f.Input {

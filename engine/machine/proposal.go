@@ -63,7 +63,7 @@ func Propose(env Env, in *Instance, task ident.ID, name string) (_ *Proposal, er
 		Folio: in.Folio, Instructions: t.Instructions, Revision: in.Revision, Forms: t.forms(event),
 	}
 	var draft map[string]any
-	draft, p.Comment = s.withDraft(t, nil, "")
+	draft, p.Comment = s.withDraft(t, nil, "", false)
 	for _, f := range s.version.Fields {
 		s.propose(p, nil, proposed{
 			Field: f, governing: s.process.Property(f.Name), value: in.Data[f.Name], draft: draft,

@@ -86,6 +86,7 @@ func Build(catalog definition.Catalog, shared *definition.Shared, newest func() 
 	b.customEvents(shared.Events)
 	b.notifications()
 	b.principals()
+	b.forms()
 	b.from = builtIn
 	for _, root := range []string{"Query", "Mutation", "Subscription"} {
 		b.define("type", root, "", "", b.roots[root])

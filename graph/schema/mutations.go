@@ -69,7 +69,7 @@ func act(process string, fixed machine.Act, dataArgument string) exec.Resolve {
 			return nil, err
 		}
 		command.Action += word(args, "action")
-		command.Comment, command.Revision = word(args, "comment"), revision(args)
+		command.Comment, command.NoComment, command.Revision = word(args, "comment"), args["comment"] == "", revision(args)
 		return written[task](caller(c).OnTask(c.Context, process, word(args, "id"), word(args, "idempotencyKey"),
 			func(id ident.ID) machine.Command {
 				command.Task = id

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/graph/exec"
@@ -32,7 +33,7 @@ func instanceMutation(name, args, doc string, command func(exec.Args) machine.Co
 var genericMutations = []field{
 	{name: "taskAct", args: "id: ID!, action: String!, data: JSON, " + actionArgs, typ: "Task!", resolver: act("", machine.Act{}, "data")},
 	{
-		name: "tasksAct", args: "ids: [ID!]!, action: String!, data: JSON, comment: String", typ: "[TaskResult!]!",
+		name: "tasksAct", args: "ids: [ID!]!, action: String!, data: JSON, comment: String, revisions: [Int!]", typ: "[TaskResult!]!",
 		doc: "Acts on each task. Each succeeds or fails by itself.", resolver: exec.Resolve(actOnMany),
 	},
 	taskMutation("taskOpen", "", "Takes a shared task off the other assignees' worklists.",
@@ -41,7 +42,7 @@ var genericMutations = []field{
 		func(id ident.ID, _ exec.Args) machine.Command { return machine.ReleaseTask{Task: id} }),
 	taskMutation("taskSave", ", data: JSON, comment: String", "Opens a task and keeps a draft, which the caller's action then starts from.",
 		func(id ident.ID, args exec.Args) machine.Command {
-			return machine.Save{Task: id, Data: exec.Arg[map[string]any](args, "data"), Comment: word(args, "comment")}
+			return machine.Save{Task: id, Data: exec.Arg[map[string]any](args, "data"), Comment: word(args, "comment"), NoComment: args["comment"] == ""}
 		}),
 	taskMutation("taskRedirect", ", to: String!, comment: String", "Gives a task to another principal.",
 		func(id ident.ID, args exec.Args) machine.Command {
@@ -106,8 +107,15 @@ func actOnMany(c *exec.Call, _ any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcomes, err := caller(c).OnTasks(c.Context, words[string](args, "ids"), func(id ident.ID) machine.Command {
-		return machine.Act{Task: id, Action: word(args, "action"), Data: data, Comment: word(args, "comment")}
+	ids, revisions, seen := words[string](args, "ids"), exec.Arg[[]any](args, "revisions"), map[ident.ID]*int64{}
+	if args["revisions"] != nil && len(revisions) != len(ids) {
+		return nil, fault.Input("revisions", "must have one item for each of ids")
+	}
+	for i, revision := range revisions {
+		seen[ident.ParseRef(ids[i]).Task] = new(revision.(int64))
+	}
+	outcomes, err := caller(c).OnTasks(c.Context, ids, func(id ident.ID) machine.Command {
+		return machine.Act{Task: id, Action: word(args, "action"), Data: data, Comment: word(args, "comment"), Revision: seen[id]}
 	})
 	return same(outcomes), err
 }
