@@ -85,10 +85,19 @@ func (e executor) CreateOperationContext(ctx context.Context, params *graphql.Ra
 	return op, nil
 }
 
+// DispatchOperation returns responses that last until the next is asked for, as gqlgen's do.
 func (e executor) DispatchOperation(ctx context.Context, op *graphql.OperationContext) (graphql.ResponseHandler, context.Context) {
 	p := op.Stats.GetExtension(preparedKey).(prepared)
 	if p.stream == nil {
-		return graphql.OneShot(e.run(ctx, p.request)), ctx
+		response, sent := e.run(ctx, p.request), false
+		return func(context.Context) *graphql.Response {
+			if sent {
+				exec.Recycle(response)
+				return nil
+			}
+			sent = true
+			return response
+		}, ctx
 	}
 	ended := false
 	return func(ctx context.Context) *graphql.Response {

@@ -39,26 +39,6 @@ type Record struct {
 	task     *machine.Task
 }
 
-// sheet holds the cells of all records of a statement in one buffer.
-type sheet struct {
-	columns map[query.Property]int
-	text    []byte
-	ends    []int // of each cell, after a leading 0
-}
-
-func (s *sheet) add(oid uint32, raw []byte) {
-	s.text = appendCell(s.text, oid, raw)
-	s.ends = append(s.ends, len(s.text))
-}
-
-// cell returns a property of the record whose cells begin at first.
-func (s *sheet) cell(first int, p query.Property) []byte {
-	if i, ok := s.columns[p]; ok {
-		return s.text[s.ends[first+i]:s.ends[first+i+1]]
-	}
-	return nil
-}
-
 // Apart is the JSON of a datafield whose value must be read with View.LargeValues.
 const Apart = "null"
 

@@ -59,7 +59,7 @@ type rowSelection struct {
 }
 
 func newRowSelection(from *rowScope, wants []query.Property) *rowSelection {
-	s := &rowSelection{from: from, sheet: &sheet{columns: make(map[query.Property]int, len(wants)), ends: []int{0}}}
+	s := &rowSelection{from: from, sheet: &sheet{ends: []int{0}}}
 	for _, p := range wants {
 		kind := from.object.Column(string(p)).Kind
 		if from.object.Column(string(p)).List {
@@ -71,7 +71,8 @@ func newRowSelection(from *rowScope, wants []query.Property) *rowSelection {
 }
 
 func (s *rowSelection) add(p query.Property, cell sqlb.SQL, kind value.Kind) {
-	s.sheet.columns[p], s.list, s.kinds = len(s.list), append(s.list, cell), append(s.kinds, kind)
+	s.sheet.name(p)
+	s.list, s.kinds = append(s.list, cell), append(s.kinds, kind)
 }
 
 // binaryKinds has the types that come in their binary form, by the kind that they must be of.

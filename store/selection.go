@@ -30,7 +30,7 @@ type identity struct {
 
 // newSelection selects the wanted properties, for about the expected number of rows.
 func newSelection(from *source, wants []query.Property, expected int) *selection {
-	s := &selection{from: from, sheet: &sheet{columns: make(map[query.Property]int, len(wants))}, records: make([]Record, 0, expected)}
+	s := &selection{from: from, sheet: &sheet{columns: columns{names: make([]query.Property, 0, len(wants))}}, records: make([]Record, 0, expected)}
 	s.list = append(make([]sqlb.SQL, 0, len(wants)+5), from.value(query.InstanceID).sql, from.value(query.Version).sql)
 	if from.hasTasks() {
 		s.list = append(s.list, from.value(query.TaskID).sql, from.value(query.ClientEvent).sql)
@@ -40,7 +40,7 @@ func newSelection(from *source, wants []query.Property, expected int) *selection
 	}
 	s.identity = len(s.list)
 	for _, p := range wants {
-		if _, selected := s.sheet.columns[p]; !selected {
+		if s.sheet.find(p) < 0 {
 			s.add(p, from.cell(p))
 		}
 	}
@@ -48,7 +48,8 @@ func newSelection(from *source, wants []query.Property, expected int) *selection
 }
 
 func (s *selection) add(p query.Property, cell sqlb.SQL) {
-	s.sheet.columns[p], s.list = len(s.list)-s.identity, append(s.list, cell)
+	s.sheet.name(p)
+	s.list = append(s.list, cell)
 }
 
 func (s *selection) sql() sqlb.SQL { return sqlb.Join(s.list, ", ") }
@@ -56,7 +57,7 @@ func (s *selection) sql() sqlb.SQL { return sqlb.Join(s.list, ", ") }
 func (s *selection) scan(v *View, fields []pgconn.FieldDescription, row [][]byte) {
 	sheet := s.sheet
 	if sheet.ends == nil {
-		cells := cap(s.records) * len(sheet.columns)
+		cells := cap(s.records) * len(sheet.names)
 		sheet.ends, sheet.text = make([]int, 1, cells+1), make([]byte, 0, 14*cells)
 	}
 	s.records = append(s.records, Record{Ref: ident.Ref{Instance: ident.ID(integer(row[0]))}, sheet: sheet, first: len(sheet.ends) - 1})

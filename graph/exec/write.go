@@ -3,6 +3,7 @@ package exec
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -25,8 +26,21 @@ type writer struct {
 	shown   *gqlerror.Error
 }
 
+// maxKept bounds the memory that one answer leaves for the next.
+const maxKept = 1 << 20
+
+var outputs = sync.Pool{New: func() any { return new([]byte) }}
+
+// Recycle lets another answer use the memory of one that has been sent.
+func Recycle(response *graphql.Response) {
+	if cap(response.Data) <= maxKept {
+		outputs.Put(new([]byte(response.Data[:0])))
+	}
+	response.Data = nil
+}
+
 func (r *run) respond(root *node) *graphql.Response {
-	w := &writer{run: r, out: make([]byte, 0, min(r.plan.size.Load()*9/8, 1<<20)+64)}
+	w := &writer{run: r, out: slices.Grow(*outputs.Get().(*[]byte), int(min(r.plan.size.Load()*9/8, maxKept)+64))}
 	if r.failure != nil || !w.object(root) {
 		w.out = append(w.out[:0], "null"...)
 	}

@@ -3,7 +3,6 @@
 package schema
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"maps"
@@ -118,7 +117,10 @@ func (b *builder) load(newest func() *Schema) (*Schema, error) {
 	s.TypeOf = func(v any) *exec.Object {
 		now := newest()
 		// Only an event can be of something that has no type: a SmartObject, or what has been pruned.
-		return cmp.Or(now.types[v.(interface{ typeKey() typeKey }).typeKey()], now.Objects[untypedEvent])
+		if object := now.types[v.(interface{ typeKey() typeKey }).typeKey()]; object != nil {
+			return object
+		}
+		return now.Objects[untypedEvent]
 	}
 	return s, nil
 }

@@ -78,6 +78,7 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 		next, ctx := h.Executor.DispatchOperation(ctx, op)
 		if response := next(ctx); response != nil { // nil if the client has gone
 			x.send(http.StatusOK, response)
+			next(ctx)
 		}
 	}
 }
