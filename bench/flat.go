@@ -16,7 +16,7 @@ import (
 const (
 	// flatLength is short enough that the narrowest filter fills a page of the smaller load.
 	flatLength = 5
-	flatTries  = 21
+	flatTries  = 51
 	deepPage   = 1000
 )
 

@@ -71,6 +71,17 @@ func (l *lab) exec(ctx context.Context, database string, statements ...string) e
 	return nil
 }
 
+// settle drops databases that have served, and writes out what is dirty, so
+// that their vacuums and checkpoints take nothing from the next part.
+func (l *lab) settle(ctx context.Context) error {
+	l.stopServers()
+	var statements []string
+	for _, name := range []string{"tenth", "aged_writes", "routeslip_writes", "dbos_writes", "limit_writes"} {
+		statements = append(statements, "drop database if exists "+name+" with (force)")
+	}
+	return l.exec(ctx, "postgres", append(statements, "checkpoint")...)
+}
+
 func (l *lab) emptyDatabase(ctx context.Context, name string) error {
 	return l.exec(ctx, "postgres", "drop database if exists "+name+" with (force)", "create database "+name)
 }

@@ -51,7 +51,9 @@ func run(ctx context.Context) error {
 		if err := parts[name](ctx, results); err != nil {
 			return err
 		}
-		lab.stopServers()
+		if err := lab.settle(ctx); err != nil {
+			return err
+		}
 	}
 	return results.report()
 }

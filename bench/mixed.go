@@ -39,14 +39,14 @@ func (l *lab) mixed(ctx context.Context, results *figures) error {
 	var mu sync.Mutex
 	var took [mixedPeriods][]float64
 	var running errgroup.Group
-	began := time.Now()
+	began := time.Now().Add(*period / 6) // what comes before warms caches, and would flatter the later periods
 	for range readClients {
 		running.Go(func() error {
 			return n.work(func(d time.Duration) bool {
 				mu.Lock()
 				defer mu.Unlock()
 				i := int(time.Since(began) / *period)
-				if i < mixedPeriods {
+				if i < mixedPeriods && time.Now().After(began) {
 					took[i] = append(took[i], 1000*d.Seconds())
 				}
 				return i < mixedPeriods
