@@ -35,6 +35,13 @@ type target struct {
 func atLeast(bound float64) *target { return &target{bound, false} }
 func atMost(bound float64) *target  { return &target{bound, true} }
 
+var ratioTargets = map[string]*target{
+	"r1/postgraphile": atLeast(2.5), "r1/gqlgen": atLeast(2.5), "r1/bare": atLeast(0.7),
+	"r2/postgraphile": atLeast(2.2), "r2/gqlgen": atLeast(2.2), "r2/bare": atLeast(0.7),
+	"r3/postgraphile": atLeast(2.5), "r3/gqlgen": atLeast(1.1), "r3/bare": atLeast(0.7),
+	"w1/dbos": atLeast(5), "w1/limit": atLeast(0.3), "w1-latency/dbos": atLeast(2),
+}
+
 // judge returns the target in words, and whether a value meets it.
 func (t *target) judge(value float64) (words, verdict string) {
 	if t == nil {
@@ -79,9 +86,10 @@ func (f *figures) reportRatios() error {
 			each[round] = ours[round] / f.rates[key][round]
 		}
 		ratios[key] = median(each)
-		lines += fmt.Sprintf("%s\t%.0f\t%.0f\t%.2f\t\n", key, median(f.rates[key]), median(ours), ratios[key])
+		words, verdict := ratioTargets[key].judge(ratios[key])
+		lines += fmt.Sprintf("%s\t%.0f\t%.0f\t%.2f\t%s\t%s\t\n", key, median(f.rates[key]), median(ours), ratios[key], words, verdict)
 	}
-	return publish("\tPeer/s\tRouteslip/s\tRatio\t\n", lines, "out/ratios.json", ratios)
+	return publish("\tPeer/s\tRouteslip/s\tRatio\tTarget\t\t\n", lines, "out/ratios.json", ratios)
 }
 
 func (f *figures) reportMeasures() error {
