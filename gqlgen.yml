@@ -11,3 +11,5 @@ skip_validation: true
 models:
   DateTime: { model: github.com/99designs/gqlgen/graphql.Time }
   JSON: { model: github.com/99designs/gqlgen/graphql.Any }
+  StaffInput: { model: github.com/routeslip/routeslip/engine/directory/staff.Person }
+  StaffResult: { model: github.com/routeslip/routeslip/engine/directory/staff.Plan }

@@ -122,7 +122,7 @@ func (s *Server) Handler() http.Handler {
 	s.addLinks(mux)
 	mux.Handle("POST /files", api.Plain(s.upload))
 	mux.Handle("GET "+schema.FilePath+"{id}", api.Plain(s.download))
-	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught, s.gate.Issuer()), Gate: s.gate, Limiter: s.limiter, Streams: s.streams})
+	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught, s.gate.Issuer()), Gate: s.gate, Limiter: s.limiter, MaxBody: admin.MaxBody(db), Streams: s.streams})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { say(w, http.StatusOK, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		if s.streams.Err() != nil || db.Ping(r.Context()) != nil {

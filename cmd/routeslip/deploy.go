@@ -9,10 +9,15 @@ import (
 	"github.com/routeslip/routeslip/graph/admin"
 )
 
+// nodeFlags are those of the commands that call a running node.
+type nodeFlags struct {
+	URL   string `default:"http://127.0.0.1:4000" placeholder:"BASE" help:"The node's address (default: ${default})."`
+	Token string `required:"" help:"An administrator's API key."`
+}
+
 type deployCommand struct {
 	pathArguments
-	URL     string `default:"http://127.0.0.1:4000" placeholder:"BASE" help:"The node's address (default: ${default})."`
-	Token   string `required:"" help:"An administrator's API key."`
+	nodeFlags
 	Project string `help:"The project's name. By default it is the name of each path's folder."`
 	DryRun  bool   `help:"Print what would change, and change nothing."`
 	Prune   bool   `help:"Remove the documents that the project held and no longer does."`

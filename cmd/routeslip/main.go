@@ -19,6 +19,7 @@ type commands struct {
 	Dev        devCommand        `cmd:"" help:"Run with a private PostgreSQL, and redeploy a folder whenever it changes."`
 	Serve      serveCommand      `cmd:"" help:"Run a production node."`
 	Deploy     deployCommand     `cmd:"" help:"Deploy definition files to a running node."`
+	Staff      staffCommand      `cmd:"" help:"Load the directory of a running node from a staff list in CSV or XLSX."`
 	Token      tokenCommand      `cmd:"" help:"Print a new API key for a user."`
 	Check      checkCommand      `cmd:"" help:"Check definition files, with no server."`
 	Test       testCommand       `cmd:"" help:"Run the scenarios in definition files, with no server."`

@@ -42,6 +42,8 @@ type Handler struct {
 	Gate     Gate
 	// Limiter counts each request, and each operation on a socket. It may be nil.
 	Limiter *Limiter
+	// MaxBody, unless it is nil, gives a caller's limit in place of MaxBodyBytes.
+	MaxBody func(world.Session) int64
 	// Streams is the context of sockets and event streams, which end with it.
 	Streams context.Context
 }

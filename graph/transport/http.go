@@ -53,7 +53,11 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	params, status, err := x.params()
+	limit := int64(MaxBodyBytes)
+	if h.MaxBody != nil {
+		limit = h.MaxBody(Session(ctx))
+	}
+	params, status, err := x.params(limit)
 	if err != nil {
 		x.refuse(status, apierror.List(err))
 		return
@@ -83,7 +87,7 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (x exchange) params() (_ *graphql.RawParams, status int, _ error) {
+func (x exchange) params(limit int64) (_ *graphql.RawParams, status int, _ error) {
 	params := &graphql.RawParams{}
 	var err error
 	switch x.r.Method {
@@ -95,13 +99,13 @@ func (x exchange) params() (_ *graphql.RawParams, status int, _ error) {
 				return nil, http.StatusUnsupportedMediaType, fault.New(fault.BadInput, "the Content-Type must be %s", plainJSON)
 			}
 		}
-		err = x.readBody(params)
+		err = x.readBody(params, limit)
 	default:
 		x.w.Header().Set("Allow", "GET, POST")
 		return nil, http.StatusMethodNotAllowed, fault.New(fault.BadInput, "the method must be GET or POST")
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, http.StatusRequestEntityTooLarge, fault.New(fault.LimitExceeded, "the request is larger than %d MB", MaxBodyBytes>>20)
+		return nil, http.StatusRequestEntityTooLarge, fault.New(fault.LimitExceeded, "the request is larger than %d MB", limit>>20)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
@@ -128,15 +132,15 @@ func (x exchange) readQuery(params *graphql.RawParams) error {
 	return nil
 }
 
-func (x exchange) readBody(params *graphql.RawParams) error {
-	if x.r.ContentLength > MaxBodyBytes {
+func (x exchange) readBody(params *graphql.RawParams, limit int64) error {
+	if x.r.ContentLength > limit {
 		return &http.MaxBytesError{}
 	}
 	body := buffers.Get().(*bytes.Buffer)
 	defer release(body)
 	control := http.NewResponseController(x.w)
 	_ = control.SetReadDeadline(time.Now().Add(bodyTimeout))
-	if _, err := body.ReadFrom(http.MaxBytesReader(x.w, x.r.Body, MaxBodyBytes)); err != nil {
+	if _, err := body.ReadFrom(http.MaxBytesReader(x.w, x.r.Body, limit)); err != nil {
 		return err
 	}
 	_ = control.SetReadDeadline(time.Time{})

@@ -62,6 +62,6 @@ func (w pacedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // Params reads a GraphQL request that is sent to such an endpoint.
 func Params(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, error) {
-	params, _, err := exchange{w, r, plainJSON}.params()
+	params, _, err := exchange{w, r, plainJSON}.params(MaxBodyBytes)
 	return params, err
 }

@@ -1,0 +1,58 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/directory"
+	"github.com/routeslip/routeslip/engine/directory/staff"
+)
+
+// recordedChanges is how many of a load's changes stand in the record of deployments.
+const recordedChanges = 1000
+
+// LoadStaff makes a staff list take effect as a whole or not at all. It is
+// stored as a directory file of no project, so that the two kinds merge.
+func (s *Store) LoadStaff(ctx context.Context, load staff.Load) (plan *staff.Plan, err error) {
+	if load.DryRun {
+		if err := s.Sync(ctx); err != nil {
+			return nil, err
+		}
+		return planStaff(ctx, s.planned, s.World().Directory, load)
+	}
+	err = s.change(ctx, func(c *control) error {
+		if plan, err = planStaff(ctx, c, c.world.Directory, load); err != nil {
+			return err
+		}
+		batch := &pgx.Batch{}
+		batch.Queue("insert into listing values ('', $1, $2) on conflict (project, file) do update set users = $2", load.List, plan.Listing)
+		if len(plan.Changes) > 0 {
+			changes := slices.Concat([]string{plan.Summary()}, plan.Changes[:min(len(plan.Changes), recordedChanges)])
+			batch.Queue("insert into deployment (project, actor, changes) values ($1, $2, $3)", "staff list "+load.List, load.Actor, changes)
+		}
+		if err := c.SendBatch(ctx, batch).Close(); err != nil {
+			return err
+		}
+		return c.putAccounts(ctx, load.Actor, plan.Accounts)
+	})
+	return plan, err
+}
+
+func planStaff(ctx context.Context, db querier, d *directory.Directory, load staff.Load) (*staff.Plan, error) {
+	stored, err := readListings(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	own, others := definition.Origin{Path: load.List}, directory.Listing{}
+	for _, origin := range slices.SortedFunc(maps.Keys(stored), func(a, b definition.Origin) int { return cmp.Compare(a.Project+a.Path, b.Project+b.Path) }) {
+		if origin != own {
+			others.AddAll(stored[origin])
+		}
+	}
+	return load.Plan(d, stored[own], others)
+}
