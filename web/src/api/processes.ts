@@ -42,9 +42,6 @@ graphql(`
       ...FieldFacts
       fields {
         ...FieldFacts
-        fields {
-          ...FieldFacts
-        }
       }
     }
   }
@@ -84,7 +81,7 @@ const Processes = graphql(`
   }
 `);
 
-/** A datafield. An Object has its fields to a depth of four, and below that none. */
+/** A datafield. An Object has its fields to a depth of three, and below that none. */
 export type Field = Pick<FieldFactsFragment, "name" | "type" | "list"> & Partial<FieldFactsFragment> & { fields?: Field[] | null };
 
 export type Process = ProcessesQuery["processes"][number];
