@@ -142,10 +142,8 @@ func mayView(w *world.World, subject string, takingPart []string) (users []strin
 }
 
 func administrators(w *world.World) (users []string) {
-	for _, u := range w.Directory.Users() {
-		if u.Admin {
-			users = append(users, u.ID)
-		}
+	for _, u := range w.Directory.Administrators() {
+		users = append(users, u.ID)
 	}
 	return users
 }

@@ -4,7 +4,6 @@ package directory
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -43,6 +42,9 @@ type User struct {
 	Account
 	// Principals are the user's id, groups and title, sorted.
 	Principals []string
+
+	// searched is the folded DisplayName.
+	searched string
 }
 
 // NewUser derives the principals of an account.
@@ -55,7 +57,7 @@ func NewUser(a Account) *User {
 		principals = append(principals, TitlePrefix+Fold(a.Title))
 	}
 	slices.Sort(principals)
-	return &User{Account: a, Principals: principals}
+	return &User{Account: a, Principals: principals, searched: Fold(cmp.Or(a.Name, a.ID))}
 }
 
 // DisplayName returns the user's name, or the id if there is none.
@@ -70,38 +72,9 @@ func (u *User) Holds(principal string) bool {
 // HoldsAny reports whether one of the principals stands for u.
 func (u *User) HoldsAny(principals []string) bool { return slices.ContainsFunc(principals, u.Holds) }
 
-// Directory is every user at one moment. The zero value is empty.
-type Directory struct {
-	users   map[string]*User
-	members map[string][]*User // enabled users, by principal
-}
-
-// With returns a directory in which the accounts are added or replaced.
-func (d *Directory) With(accounts []Account) *Directory {
-	if len(accounts) == 0 {
-		return d
-	}
-	next := &Directory{users: map[string]*User{}, members: map[string][]*User{}}
-	maps.Copy(next.users, d.users)
-	for _, a := range accounts {
-		next.users[a.ID] = NewUser(a)
-	}
-	for _, u := range next.users {
-		for _, p := range u.Principals {
-			if !u.Disabled {
-				next.members[p] = append(next.members[p], u)
-			}
-		}
-	}
-	return next
-}
-
-// User returns the user with the id, disabled or not, or nil.
-func (d *Directory) User(id string) *User { return d.users[id] }
-
 // Account returns the account with the id or, for an administrator to add, a new one.
 func (d *Directory) Account(id string) Account {
-	if u := d.users[id]; u != nil {
+	if u := d.User(id); u != nil {
 		return u.Account
 	}
 	return Account{ID: id, Manual: true}
@@ -109,32 +82,22 @@ func (d *Directory) Account(id string) Account {
 
 // Describe returns the user with the id, or one that has only the id.
 func (d *Directory) Describe(id string) *User {
-	if u := d.users[id]; u != nil {
+	if u := d.User(id); u != nil {
 		return u
 	}
 	return NewUser(Account{ID: id})
 }
 
-// Users returns everyone, by id.
-func (d *Directory) Users() []*User {
-	return slices.SortedFunc(maps.Values(d.users), func(a, b *User) int { return cmp.Compare(a.ID, b.ID) })
-}
-
 // Anyone reports whether the offer reaches an enabled user.
 func (d *Directory) Anyone(o Offer) bool {
-	return slices.ContainsFunc(d.members[o.Principal], o.Reaches)
-}
-
-// Members returns the enabled users for whom a principal stands, by id.
-func (d *Directory) Members(principal string) []*User {
-	return slices.SortedFunc(slices.Values(d.members[principal]), func(a, b *User) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.ContainsFunc(d.Members(o.Principal), o.Reaches)
 }
 
 // StandIns returns who covers for a user at a time: their stand-in, that one's if away too, and so on.
 func (d *Directory) StandIns(id string, at time.Time) (standIns []string) {
-	for u := d.users[id]; u != nil && u.Absence != nil && !at.Before(u.Absence.From) && at.Before(u.Absence.Until); {
+	for u := d.User(id); u != nil && u.Absence != nil && !at.Before(u.Absence.From) && at.Before(u.Absence.Until); {
 		next := u.Absence.StandIn
-		if u = d.users[next]; next == id || slices.Contains(standIns, next) {
+		if u = d.User(next); next == id || slices.Contains(standIns, next) {
 			break
 		}
 		standIns = append(standIns, next)
@@ -147,7 +110,7 @@ func (d *Directory) CheckAbsence(id string, a *Absence, now time.Time) error {
 	if a.StandIn = Fold(a.StandIn); a.From.IsZero() {
 		a.From = now.UTC().Truncate(time.Microsecond)
 	}
-	switch standIn := d.users[a.StandIn]; {
+	switch standIn := d.User(a.StandIn); {
 	case standIn == nil || standIn.Disabled || standIn.ID == id:
 		return fault.Input("to", "must be another user, who is enabled")
 	case !a.Until.After(a.From):

@@ -15,7 +15,7 @@ func (d *Directory) Entry(principal string) Entry {
 		u := d.Describe(principal)
 		return Entry{principal, u.DisplayName(), u.Title}
 	}
-	if members := d.members[principal]; len(members) > 0 && strings.HasPrefix(principal, TitlePrefix) {
+	if members := d.Members(principal); len(members) > 0 && strings.HasPrefix(principal, TitlePrefix) {
 		return Entry{Principal: principal, Name: members[0].Title}
 	}
 	_, name, _ := strings.Cut(principal, ":")
@@ -26,29 +26,42 @@ func (d *Directory) Entry(principal string) Entry {
 // in their id or name, whatever its case. Those that begin with it come first, then by name.
 func (d *Directory) Search(text string, usersOnly bool, limit int) []Entry {
 	type match struct {
-		Entry
-		rank string
+		rank            int
+		name, principal string
 	}
-	var matches []match
+	order := func(a, b match) int {
+		if a.rank != b.rank {
+			return a.rank - b.rank
+		}
+		return cmp.Or(strings.Compare(a.name, b.name), strings.Compare(a.principal, b.principal))
+	}
+	var best []match
 	text = Fold(text)
-	for principal := range d.members {
-		if usersOnly && !IsUser(principal) {
-			continue
+	try := func(principal, name string) {
+		m := match{1, name, principal}
+		if !strings.HasPrefix(name, text) && principal != text {
+			if m.rank = 2; !strings.Contains(name, text) && !strings.HasPrefix(principal, text) {
+				return
+			}
 		}
-		entry := d.Entry(principal)
-		switch name := Fold(entry.Name); {
-		case strings.HasPrefix(name, text) || principal == text:
-			matches = append(matches, match{entry, "1" + name})
-		case strings.Contains(name, text) || strings.HasPrefix(principal, text):
-			matches = append(matches, match{entry, "2" + name})
+		if len(best) < limit || limit > 0 && order(m, best[limit-1]) < 0 {
+			i, _ := slices.BinarySearchFunc(best, m, order)
+			best = slices.Insert(best[:min(len(best), limit-1)], i, m)
 		}
 	}
-	slices.SortFunc(matches, func(a, b match) int {
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.Principal, b.Principal))
-	})
-	entries := make([]Entry, min(limit, len(matches)))
-	for i := range entries {
-		entries[i] = matches[i].Entry
+	for _, u := range d.Users() {
+		if !u.Disabled {
+			try(u.ID, u.searched)
+		}
+	}
+	for principal := range d.lists {
+		if _, name, _ := strings.Cut(principal, ":"); !usersOnly && !isList(principal) {
+			try(principal, name)
+		}
+	}
+	entries := make([]Entry, len(best))
+	for i, m := range best {
+		entries[i] = d.Entry(m.principal)
 	}
 	return entries
 }
