@@ -21,7 +21,7 @@ func Check(files []definition.File, describe definition.Describer) (*definition.
 	if err != nil {
 		return nil, nil, err
 	}
-	built, err := schema.Build(catalog, project.Shared, nil)
+	built, err := schema.Build(catalog, project.Shared, nil, nil)
 	return project, built, err
 }
 
@@ -39,9 +39,10 @@ func (s *Server) Apply(ctx context.Context, d store.Deployment) (*admin.DeployRe
 		if result.Tables = tablesOf(plan.Project); len(plan.Processes)+len(plan.Pruned)+len(result.Tables)+len(plan.Project.Shared.Events) == 0 {
 			return nil
 		}
-		next, err := schema.Build(plan.Catalog, plan.Project.Shared, nil)
+		now := s.current.Load().Schema
+		next, err := schema.Build(plan.Catalog, plan.Project.Shared, now, nil)
 		if err == nil {
-			plan.SchemaChanges = schema.Diff(s.current.Load().Schema, next)
+			plan.SchemaChanges = schema.Diff(now, next)
 		}
 		return err
 	}

@@ -101,7 +101,11 @@ func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, 
 
 // regenerate switches to the schema of a world. Operations that have begun keep the one they have.
 func (s *Server) regenerate(w *world.World) error {
-	built, err := schema.Build(w.Catalog, w.Shared, func() *schema.Schema { return s.current.Load().Schema })
+	var earlier *schema.Schema
+	if now := s.current.Load(); now != nil {
+		earlier = now.Schema
+	}
+	built, err := schema.Build(w.Catalog, w.Shared, earlier, func() *schema.Schema { return s.current.Load().Schema })
 	if err == nil {
 		s.current.Store(newGeneration(built))
 	}

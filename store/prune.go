@@ -46,9 +46,11 @@ func (p *Plan) checkEmpty(ctx context.Context, db querier) error {
 // check. A pruned process keeps its retired versions, so that no number is used twice.
 func (c *control) putHoldings(ctx context.Context, p *Plan) error {
 	batch := &pgx.Batch{}
+	var kinds, names, projects []string
 	for _, h := range p.Project.Holdings {
-		batch.Queue("insert into holding values ($1, $2, $3) on conflict do nothing", h.Kind, h.Name, h.Project)
+		kinds, names, projects = append(kinds, h.Kind), append(names, h.Name), append(projects, h.Project)
 	}
+	batch.Queue("insert into holding select * from unnest($1::text[], $2::text[], $3::text[]) on conflict do nothing", kinds, names, projects)
 	for _, h := range p.dropped {
 		batch.Queue("delete from holding where kind = $1 and name = $2 and project = $3", h.Kind, h.Name, h.Project)
 	}

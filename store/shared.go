@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -38,7 +37,7 @@ func readShared(ctx context.Context, tx pgx.Tx, old *definition.Shared) (*defini
 		}
 		return err
 	})
-	if err == nil && old != nil && maps.EqualFunc(objects, old.Objects, func(a, b *definition.SmartObject) bool { return !a.Differs(b) }) {
+	if err == nil && old != nil && objects.Equal(old.Objects) {
 		shared.Objects = old.Objects
 	} else if err == nil {
 		shared.Objects, err = definition.LoadSmartObjects(objects)

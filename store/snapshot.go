@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -115,7 +116,7 @@ func readVersions(ctx context.Context, tx pgx.Tx) ([]storedVersion, error) {
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[storedVersion])
 }
 
-// loadCatalog parses only the versions that the old catalog lacks.
+// loadCatalog parses only the versions that the old catalog lacks, and keeps the lineages that have not changed.
 func (n *snapshot) loadCatalog(stored []storedVersion, old definition.Catalog) error {
 	versions, pending := map[string][]*definition.Version{}, map[string][]indexColumn{}
 	for _, row := range stored {
@@ -132,11 +133,18 @@ func (n *snapshot) loadCatalog(stored []storedVersion, old definition.Catalog) e
 		}
 		versions[row.Process], pending[row.Process] = append(versions[row.Process], v), row.Pending
 	}
+	layouts := n.layouts
 	n.Catalog, n.layouts = definition.Catalog{}, map[string]*layout{}
 	var tags []int64
 	for name, list := range versions {
-		n.Catalog[name] = definition.NewLineage(list)
-		n.layouts[name] = newLayout(n.Catalog[name], pending[name])
+		lineage, l := old[name], layouts[name]
+		if lineage == nil || !slices.Equal(lineage.Versions, list) {
+			lineage = definition.NewLineage(list)
+		}
+		if l == nil || l.Lineage != lineage || len(l.kept) > len(l.ready) || len(pending[name]) > 0 {
+			l = newLayout(lineage, pending[name])
+		}
+		n.Catalog[name], n.layouts[name] = lineage, l
 		tags = append(tags, n.Catalog[name].Access().Tags()...)
 	}
 	n.tags, n.matches = sqlb.Numbers(tags), matchesOf(n.Catalog)

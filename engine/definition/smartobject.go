@@ -202,3 +202,8 @@ func (t nestedType) Members() iter.Seq[query.Member] {
 func FieldsType(fields []*value.Field) query.Type {
 	return nestedType{Field: &value.Field{Type: value.Type{Fields: fields}}}
 }
+
+// Equal reports whether both have the same documents and tables.
+func (os SmartObjects) Equal(other SmartObjects) bool {
+	return maps.EqualFunc(os, other, func(a, b *SmartObject) bool { return !a.Differs(b) })
+}

@@ -67,7 +67,7 @@ func (c Claims) Apply(p Profile, before Claims, listed Profile) Profile {
 // WithEmail returns the enabled users who have the address or, if there are none, the disabled ones.
 func (d *Directory) WithEmail(address string) []*User {
 	found := map[bool][]*User{}
-	for _, u := range d.users {
+	for _, u := range d.Users() {
 		if address != "" && SameEmail(u.Email, address) {
 			found[u.Disabled] = append(found[u.Disabled], u)
 		}

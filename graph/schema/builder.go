@@ -22,8 +22,12 @@ var base string
 // Schema is one generation of the API.
 type Schema struct {
 	*exec.Schema
+	// SDL is empty if it has taken over parts of an earlier schema.
 	SDL string
 
+	catalog definition.Catalog
+	objects definition.SmartObjects
+	parts   map[string]*part // by process
 	// types holds the object type of each process, client event and event.
 	types map[typeKey]*exec.Object
 }
@@ -43,12 +47,15 @@ type field struct {
 	resolver             exec.Resolver
 	// from is what generated it, if not its type.
 	from *origin
+	// parsed is set for a root field that an earlier schema has.
+	parsed *ast.FieldDefinition
 }
 
 // builder collects types and their resolvers.
 type builder struct {
 	names
-	catalog definition.Catalog
+	// catalog gives that of the schema that serves, since a resolver may outlive its own.
+	catalog func() definition.Catalog
 	objects definition.SmartObjects
 	// asked holds the types that are defined when they are first needed.
 	asked      map[string]bool
@@ -57,20 +64,29 @@ type builder struct {
 	roots      map[string][]field
 	types      map[typeKey]string
 	valueTypes map[*value.Field]valueType
-	// from is what is being generated.
+	// from is what is being generated, and part the process's that it belongs to, or nil.
 	from *origin
+	part *part
+	// fresh holds the parts that were generated, and kept those that were taken over.
+	fresh, kept []*part
 }
 
 // Build generates the schema for a catalog. If generated names clash, the error
 // is definition.Faults. newest gives the schema that serves now, whose types
 // show instances, tasks and events. It may be nil if this one will not run.
-func Build(catalog definition.Catalog, shared *definition.Shared, newest func() *Schema) (*Schema, error) {
+// It takes over what it can from earlier, which may be nil.
+func Build(catalog definition.Catalog, shared *definition.Shared, earlier *Schema, newest func() *Schema) (*Schema, error) {
+	var parts map[string]*part
+	if earlier != nil && earlier.objects.Equal(shared.Objects) {
+		parts = earlier.parts
+	}
+	serving := func() definition.Catalog { return newest().catalog }
 	b := &builder{
-		names: newNames(catalog, shared.Objects), catalog: catalog, objects: shared.Objects, asked: map[string]bool{},
+		names: newNames(catalog, shared.Objects), catalog: serving, objects: shared.Objects, asked: map[string]bool{},
 		from: builtIn, types: map[typeKey]string{}, roots: map[string][]field{}, valueTypes: map[*value.Field]valueType{},
 		resolvers: map[string]exec.Resolvers{
 			"User": userResolvers, "PageInfo": pageInfoResolvers, "InstanceError": failureResolvers,
-			"WorklistChange": changeResolvers(catalog),
+			"WorklistChange": changeResolvers(serving),
 		},
 	}
 	maps.Copy(b.resolvers, definitionResolvers)
@@ -80,7 +96,7 @@ func Build(catalog definition.Catalog, shared *definition.Shared, newest func() 
 	b.activityReport()
 	b.tables()
 	for _, process := range catalog.Sorted() {
-		b.process(process)
+		b.addProcess(process, parts[process.Name])
 	}
 	b.customEvents(shared.Events)
 	b.notifications()
@@ -93,14 +109,17 @@ func Build(catalog definition.Catalog, shared *definition.Shared, newest func() 
 	if err := b.faults.Err(); err != nil {
 		return nil, err
 	}
-	return b.load(newest)
+	return b.load(catalog, newest)
 }
 
-func (b *builder) load(newest func() *Schema) (*Schema, error) {
-	s := &Schema{SDL: b.sdl.String(), types: map[typeKey]*exec.Object{}}
+func (b *builder) load(catalog definition.Catalog, newest func() *Schema) (*Schema, error) {
+	s := &Schema{SDL: b.sdl.String(), catalog: catalog, objects: b.objects, types: map[typeKey]*exec.Object{}}
 	tree, err := gqlparser.LoadSchema(&ast.Source{Name: "schema", Input: s.SDL})
 	if err != nil {
 		return nil, fmt.Errorf("the generated schema is invalid: %w", err)
+	}
+	if s.parts = b.graft(tree); b.kept != nil {
+		s.SDL = ""
 	}
 	delete(tree.Directives, "defer") // the parser declares it, but the executor has none
 	s.Schema = &exec.Schema{AST: tree, Objects: map[string]*exec.Object{}, Scalars: scalars}
@@ -138,6 +157,9 @@ func (b *builder) define(keyword, name, implements, doc string, fields []field) 
 		if f.from != nil {
 			b.claim(name+"."+f.name, f.from)
 		}
+		if resolvers[f.name] = f.resolver; f.parsed != nil {
+			continue
+		}
 		b.sdl.WriteString(description("  ", f.doc) + "  " + f.name)
 		if f.args != "" {
 			b.sdl.WriteString("(" + f.args + ")")
@@ -149,10 +171,12 @@ func (b *builder) define(keyword, name, implements, doc string, fields []field) 
 			b.sdl.WriteString(` @deprecated(reason: "Only instances of older versions have it.")`)
 		}
 		b.sdl.WriteString("\n")
-		resolvers[f.name] = f.resolver
 	}
 	if b.sdl.WriteString("}\n"); keyword == "type" {
 		b.resolvers[name] = resolvers
+	}
+	if b.part != nil {
+		b.part.types[name] = &partType{from: b.from, resolvers: b.resolvers[name]}
 	}
 }
 
@@ -166,5 +190,7 @@ func description(indent, text string) string {
 // root adds a field to Query, Mutation or Subscription.
 func (b *builder) root(name string, f field) {
 	f.from = b.from
-	b.roots[name] = append(b.roots[name], f)
+	if b.roots[name] = append(b.roots[name], f); b.part != nil {
+		b.part.roots[name] = append(b.part.roots[name], f)
+	}
 }

@@ -74,8 +74,12 @@ func diffMembers(before, after *ast.Definition) (lines []string) {
 	return lines
 }
 
-func sortedKeys[V any](a, b map[string]V) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b)))))
+// sortedKeys leaves out those under which both have the very same thing.
+func sortedKeys[V any](a, b map[string]*V) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	keys = slices.DeleteFunc(keys, func(key string) bool { return a[key] == b[key] })
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // membersByName returns the fields of a type, or its enum values as fields with no type.

@@ -46,7 +46,7 @@ func (b *builder) eventFields(instanceType, taskType string) []field {
 	}
 }
 
-func taskOfEvent(catalog definition.Catalog, entry func(parent any) *bus.Entry) exec.Resolve {
+func taskOfEvent(catalog func() definition.Catalog, entry func(parent any) *bus.Entry) exec.Resolve {
 	wants := wantsIn(catalog, nil, taskShapes)
 	return func(c *exec.Call, parent any) (any, error) {
 		e := entry(parent)
@@ -63,7 +63,7 @@ type change struct {
 	kind bus.Change
 }
 
-func changeResolvers(catalog definition.Catalog) exec.Resolvers {
+func changeResolvers(catalog func() definition.Catalog) exec.Resolvers {
 	return exec.Resolvers{
 		"cursor": text(func(c change) string { return c.Cursor.String() }),
 		"change": text(func(c change) string { return string(c.kind) }),

@@ -98,6 +98,10 @@ func sortable(t query.Type) bool {
 // listFilter returns the name of the filter for a list of a type.
 func (b *builder) listFilter(item string) string {
 	name := item + "_ListFilter"
+	if p := b.part; p != nil && p.types[item+"Filter"] == nil { // it belongs to no one process
+		p.lists, b.part = append(p.lists, item), nil
+		defer func() { b.part = p }()
+	}
 	if b.once(name) {
 		b.define("input", name, "", "", []field{
 			{name: "some", typ: item + "Filter"}, {name: "every", typ: item + "Filter", doc: "It holds for an empty list."}, {name: "none", typ: item + "Filter"},

@@ -92,10 +92,10 @@ func (n *names) claim(name string, from *origin) {
 
 // valueTypeName names the type of an Enum or Object field: OrderRegion or, if
 // that or its input or filter is taken, Order_region.
-func (n *names) valueTypeName(owner, field string) string {
+func (b *builder) valueTypeName(owner, field string) string {
 	name := owner + upperFirst(field)
 	for _, suffix := range []string{"", "Input", "Filter", "Order"} {
-		if n.fixed[name+suffix] || n.owners[name+suffix] != nil {
+		if b.isTaken(name + suffix) {
 			return owner + "_" + field
 		}
 	}

@@ -36,11 +36,11 @@ func (b *builder) wants(process *definition.Lineage, on shapes) func(exec.Shape)
 
 // wantsIn returns a function that finds the properties to read for a selection
 // on records of a process or, if that is nil, of any.
-func wantsIn(catalog definition.Catalog, process *definition.Lineage, on shapes) func(exec.Shape) smartobjects.Wants {
+func wantsIn(catalog func() definition.Catalog, process *definition.Lineage, on shapes) func(exec.Shape) smartobjects.Wants {
 	return func(shape exec.Shape) smartobjects.Wants {
 		processes := []*definition.Lineage{process}
 		if process == nil {
-			processes = catalog.Sorted()
+			processes = catalog().Sorted()
 		}
 		var ofTasks []query.Property
 		if tasks, wanted := shape["_tasks"]; wanted && on == instanceShapes {
