@@ -7,7 +7,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/machine"
 )
@@ -64,38 +63,6 @@ func (c *control) putAccounts(ctx context.Context, actor string, accounts []dire
 			select $1, 0, 0, $2, '', $3, array[id], '{}' from unnest($4::text[]) id`, time.Now(), machine.PrincipalsChanged, actor, moved)
 	}
 	return c.SendBatch(ctx, batch).Close()
-}
-
-func readListings(ctx context.Context, db querier) (map[definition.Origin]directory.Listing, error) {
-	rows, _ := db.Query(ctx, "select project, file, users from listing")
-	listings := map[definition.Origin]directory.Listing{}
-	var origin definition.Origin
-	var users directory.Listing
-	_, err := pgx.ForEachRow(rows, []any{&origin.Project, &origin.Path, &users}, func() error {
-		listings[origin], users = users, nil
-		return nil
-	})
-	return listings, err
-}
-
-// relist makes a project's directory files take effect.
-func (c *control) relist(ctx context.Context, actor string, project *definition.Project) error {
-	stored, err := readListings(ctx, c)
-	if err != nil {
-		return err
-	}
-	accounts, gone := project.Relist(c.world.Directory, stored)
-	batch := &pgx.Batch{}
-	for _, origin := range gone {
-		batch.Queue("delete from listing where project = $1 and file = $2", origin.Project, origin.Path)
-	}
-	for origin, users := range project.Listings {
-		batch.Queue("insert into listing values ($1, $2, $3) on conflict (project, file) do update set users = $3", origin.Project, origin.Path, users)
-	}
-	if err := c.SendBatch(ctx, batch).Close(); err != nil {
-		return err
-	}
-	return c.putAccounts(ctx, actor, accounts)
 }
 
 type querier interface {

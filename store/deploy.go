@@ -77,6 +77,7 @@ func (s *Store) Deploy(ctx context.Context, d Deployment) (*Plan, error) {
 		err = b.carryOut(ctx, d, plan)
 		if b.tidy(ctx, plan); err == nil {
 			b.dropPruned(ctx, plan)
+			s.memories.Store(d.Name, plan.Project.Memory)
 		}
 		if !errors.Is(err, errOvertaken) {
 			return plan, err
@@ -89,14 +90,16 @@ func (b builder) plan(ctx context.Context, d Deployment) (_ *Plan, err error) {
 		return nil, err
 	}
 	p := &Plan{Before: b.store.World()}
-	if p.Project, err = definition.ReadWith(d.Files, p.Before.Shared, b.store.describer(ctx)); err != nil {
+	earlier, _ := b.store.memories.Load(d.Name)
+	memory, _ := earlier.(*definition.Memory)
+	if p.Project, err = definition.Reread(d.Files, p.Before.Shared, b.store.describer(ctx), memory); err != nil {
 		return nil, err
 	}
 	catalog := p.Before.Catalog
 	if d.Prune {
 		var shared *definition.Shared
 		if catalog, shared, err = b.planPrune(ctx, p); err == nil {
-			p.Project, err = definition.ReadWith(d.Files, shared, b.store.describer(ctx))
+			p.Project, err = definition.Reread(d.Files, shared, b.store.describer(ctx), p.Project.Memory)
 		}
 		if err != nil {
 			return nil, err
@@ -118,7 +121,7 @@ func (b builder) plan(ctx context.Context, d Deployment) (_ *Plan, err error) {
 	if err != nil {
 		return nil, err
 	}
-	listings, err := readListings(ctx, b.conn)
+	listings, err := b.store.readListings(ctx, b.conn)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +148,7 @@ func (b builder) carryOut(ctx context.Context, d Deployment, p *Plan) error {
 		}
 	}
 	err := b.store.change(ctx, func(c *control) error {
-		if err := c.relist(ctx, d.Actor, p.Project); err != nil {
+		if err := b.store.relist(ctx, c, d.Actor, p.Project); err != nil {
 			return err
 		}
 		if err := c.putShared(ctx, p.Project.Shared); err != nil {

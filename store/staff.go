@@ -23,10 +23,10 @@ func (s *Store) LoadStaff(ctx context.Context, load staff.Load) (plan *staff.Pla
 		if err := s.Sync(ctx); err != nil {
 			return nil, err
 		}
-		return planStaff(ctx, s.planned, s.World().Directory, load)
+		return s.planStaff(ctx, s.planned, s.World().Directory, load)
 	}
 	err = s.change(ctx, func(c *control) error {
-		if plan, err = planStaff(ctx, c, c.world.Directory, load); err != nil {
+		if plan, err = s.planStaff(ctx, c, c.world.Directory, load); err != nil {
 			return err
 		}
 		batch := &pgx.Batch{}
@@ -43,8 +43,8 @@ func (s *Store) LoadStaff(ctx context.Context, load staff.Load) (plan *staff.Pla
 	return plan, err
 }
 
-func planStaff(ctx context.Context, db querier, d *directory.Directory, load staff.Load) (*staff.Plan, error) {
-	stored, err := readListings(ctx, db)
+func (s *Store) planStaff(ctx context.Context, db querier, d *directory.Directory, load staff.Load) (*staff.Plan, error) {
+	stored, err := s.readListings(ctx, db)
 	if err != nil {
 		return nil, err
 	}

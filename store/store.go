@@ -81,6 +81,8 @@ type Store struct {
 	keys             sync.Map // the hash of an API key, to its world.Session
 	sessions         *lru.Cache[[sha256.Size]byte, Session]
 	used             sync.Map // each versionKey that is known to have an instance
+	memories         sync.Map // each project that this node has deployed, to its *definition.Memory
+	listings         listingCache
 
 	current atomic.Pointer[snapshot]
 	syncing sync.Mutex
@@ -99,7 +101,7 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 		options.OnRead = func(string) {}
 	}
 	s := &Store{options: options, poolConfig: config, writes: &writeQueue{held: map[subject]*batch{}}, written: make(chan struct{}, 1), pending: make(chan struct{}, 1), closed: make(chan struct{})}
-	s.sessions, _ = lru.New[[sha256.Size]byte, Session](cachedSessions)        // fails only for a size below 1
+	s.sessions, _ = lru.New[[sha256.Size]byte, Session](cachedSessions) // fails only for a size below 1
 	if err := s.migrate(ctx); err != nil {
 		return nil, err
 	}

@@ -41,6 +41,8 @@ type Project struct {
 	Listings map[Origin]directory.Listing
 	// Whole holds the projects that are deployed with all their files.
 	Whole map[string]bool
+	// Memory spares the next deployment of these files from reading all again.
+	Memory *Memory
 
 	bus busDocuments
 }
@@ -55,69 +57,7 @@ func Read(files []File, known *Shared) (*Project, error) {
 
 // ReadWith is Read for files that may name tables.
 func ReadWith(files []File, known *Shared, describe Describer) (*Project, error) {
-	if err := checkSize(files); err != nil {
-		return nil, err
-	}
-	r := &reader{shared: known.clone(), defined: map[Document]Position{}}
-	project := &Project{Shared: r.shared, Listings: map[Origin]directory.Listing{}, Whole: map[string]bool{}}
-	users, objects := directory.Listing{}, r.storedObjects(r.shared.Objects)
-	project.bus = r.storedBus(r.shared.Sources)
-	var later []func() // processes use the other documents, wherever those stand
-	for _, file := range files {
-		project.Whole[file.Project] = project.Whole[file.Project] || !file.Alone
-		if r.project, file.Content = file.Project, tidy(file.Content); !r.isReadable(file) {
-			continue
-		}
-		if file.is(".js") {
-			r.holdings = append(r.holdings, Holding{moduleDocument(file.Origin), file.Project})
-			r.module(file)
-			continue
-		}
-		for _, doc := range r.documents(file) {
-			if doc.dropSchema() {
-				continue
-			}
-			switch kind := r.kindOf(doc); kind {
-			case "process":
-				later = append(later, func() {
-					r.project, r.modules = file.Project, r.shared.modulesOf(file.Project)
-					p := r.process(doc)
-					r.define(Document{"process", p.Name}, p.Pos)
-					project.Processes = append(project.Processes, p)
-				})
-			case "directory":
-				if project.Listings[file.Origin] == nil {
-					project.Listings[file.Origin] = directory.Listing{}
-				}
-				r.directory(doc, project.Listings[file.Origin], users)
-			case "settings":
-				r.settings(doc)
-			case "calendar":
-				r.calendar(doc)
-			case "smartobject":
-				if name := r.needs(doc, "a smartobject", "smartobject"); r.isText(name) {
-					r.define(Document{"smartobject", name.Text}, name.pos)
-					objects[name.Text], project.Objects = objectDocument{node: doc}, append(project.Objects, name.Text)
-				}
-			case "event", "policy", "schedule":
-				if name := r.needs(doc, "the "+kind, kind); r.isText(name) {
-					d := Document{kind, name.Text}
-					r.define(d, name.pos)
-					project.bus[d] = busDocument{node: doc}
-					later = append(later, func() { project.bus[d] = busDocument{doc, r.shared.modulesOf(file.Project)} })
-				}
-			case "scenario":
-				project.Scenarios = append(project.Scenarios, r.scenario(doc))
-			}
-		}
-	}
-	r.shared.Objects, r.shared.Bus = r.smartObjects(objects, describe), r.readEvents(project.bus)
-	for _, read := range later {
-		read()
-	}
-	r.checkSubprocesses(project.Processes)
-	project.Holdings = r.holdings
-	return project, r.Err()
+	return read(files, known, describe, nil)
 }
 
 // Deployed returns the catalog after a deployment of the project, as Catalog.With

@@ -56,29 +56,46 @@ func (r *reader) profile(n *node) directory.Profile {
 // A file that is left out stays. But if a whole project comes without it, and
 // lists one of its users elsewhere, it has been renamed or merged.
 func (p *Project) Relist(d *directory.Directory, stored map[Origin]directory.Listing) (changed []directory.Account, gone []Origin) {
-	before, after, others := directory.Listing{}, directory.Listing{}, directory.Listing{}
-	listed := map[[2]string]bool{}
+	var before, after, others []directory.Listing
+	touched := map[string]bool{} // only these users can change
 	for origin, users := range p.Listings {
-		after.AddAll(users)
-		for id := range users {
-			listed[[2]string{origin.Project, id}] = true
+		changed, removed := users.Changes(stored[origin])
+		for _, id := range slices.AppendSeq(removed, maps.Keys(changed)) {
+			touched[id] = true
 		}
+		after = append(after, users)
 	}
 	for _, origin := range slices.SortedFunc(maps.Keys(stored), func(a, b Origin) int { return cmp.Compare(a.Project+a.Path, b.Project+b.Path) }) {
-		_, ours := p.Whole[origin.Project]
-		users, moved := stored[origin], ours && p.Prunes
-		for id := range users {
-			moved = moved || p.Whole[origin.Project] && listed[[2]string{origin.Project, id}]
-		}
-		switch {
+		switch users := stored[origin]; {
 		case p.Listings[origin] != nil:
-			before.AddAll(users)
-		case moved:
-			before.AddAll(users)
-			gone = append(gone, origin)
+			before = append(before, users)
+		case p.replaces(origin, users):
+			before, gone = append(before, users), append(gone, origin)
+			for id := range users {
+				touched[id] = true
+			}
 		default:
-			others.AddAll(users)
+			others = append(others, users)
 		}
 	}
-	return d.Merge(before, after, others), gone
+	return d.Merge(directory.Among(touched, before), directory.Among(touched, after), directory.Among(touched, others)), gone
+}
+
+// replaces reports whether a directory file that is left out has gone.
+func (p *Project) replaces(file Origin, users directory.Listing) bool {
+	whole, ours := p.Whole[file.Project]
+	if ours && p.Prunes {
+		return true
+	}
+	for origin, listed := range p.Listings {
+		if !whole || origin.Project != file.Project {
+			continue
+		}
+		for id := range users {
+			if _, found := listed[id]; found {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -13,7 +13,11 @@ type Listing map[string]Profile
 // Add merges a profile into the listing: groups and admin add up, and other
 // values stand unless they were empty.
 func (l Listing) Add(id string, p Profile) {
-	old := l[id]
+	old, listed := l[id]
+	if !listed && len(p.Groups) > 0 && isSet(p.Groups) {
+		l[id] = p
+		return
+	}
 	l[id] = Profile{
 		Name: cmp.Or(old.Name, p.Name), Email: cmp.Or(old.Email, p.Email),
 		Title: cmp.Or(old.Title, p.Title), Manager: cmp.Or(old.Manager, p.Manager),
@@ -27,6 +31,56 @@ func (l Listing) AddAll(other Listing) {
 	for id, p := range other {
 		l.Add(id, p)
 	}
+}
+
+// isSet reports whether the names are sorted, and none comes twice.
+func isSet(names []string) bool {
+	for i := 1; i < len(names); i++ {
+		if names[i-1] >= names[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// Among merges what the listings say of some users.
+func Among(ids map[string]bool, listings []Listing) Listing {
+	merged := Listing{}
+	for _, l := range listings {
+		candidates := maps.Keys(l)
+		if len(ids) < len(l) {
+			candidates = maps.Keys(ids)
+		}
+		for id := range candidates {
+			if p, listed := l[id]; listed && ids[id] {
+				merged.Add(id, p)
+			}
+		}
+	}
+	return merged
+}
+
+// Changes returns the profiles that differ from those before, and the users who are no longer listed.
+func (l Listing) Changes(before Listing) (changed Listing, removed []string) {
+	changed = Listing{}
+	if reflect.ValueOf(l).UnsafePointer() == reflect.ValueOf(before).UnsafePointer() {
+		return changed, nil
+	}
+	for id, p := range l {
+		if was, listed := before[id]; !listed || !p.equal(was) {
+			changed[id] = p
+		}
+	}
+	for id := range before {
+		if _, listed := l[id]; !listed {
+			removed = append(removed, id)
+		}
+	}
+	return changed, removed
+}
+
+func (p Profile) equal(o Profile) bool {
+	return p.Name == o.Name && p.Email == o.Email && p.Title == o.Title && p.Manager == o.Manager && p.Admin == o.Admin && slices.Equal(p.Groups, o.Groups)
 }
 
 // Merge returns the accounts that change when files that said before now say
