@@ -45,6 +45,7 @@ function endpoint(path: string) {
     return queryOptions({
       queryKey: [path, document.toString(), variables],
       queryFn: ({ signal }) => request(document, variables, { ...options, signal }),
+      structuralSharing: !options.exact, // a copy of a raw number is no number
     });
   }
   /** Reads a document's queries again, whatever their variables; with none, all of the endpoint's. */

@@ -17,6 +17,7 @@ graphql(`
     default
     min
     max
+    pattern
     values
     computed
     references {

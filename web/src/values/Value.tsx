@@ -2,6 +2,7 @@ import { Anchor, Text } from "@mantine/core";
 import { IconPaperclip } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { Field } from "../api/processes";
+import { type Reference, useRowText } from "../form/references";
 import { formatBytes } from "../locale/numbers";
 import { labelOf } from "../locale/words";
 import { Person, Principal } from "../ui/Person";
@@ -20,6 +21,9 @@ export function Value({ field, value }: { field: Field; value: unknown }) {
     );
   }
   if (field.list) return <Items field={field} items={value as unknown[]} />;
+  if (field.references && field.fields?.length === (field.fields && field.references.key.length)) {
+    return <Referenced field={field} reference={field.references} value={value} />;
+  }
   switch (field.type) {
     case "User":
       return typeof value === "string" ? <Principal id={value} /> : <Person name={valueText(field, value)} />;
@@ -34,6 +38,10 @@ export function Value({ field, value }: { field: Field; value: unknown }) {
     default:
       return <span className={isNumeric(field) ? "figures" : "prose"}>{valueText(field, value)}</span>;
   }
+}
+
+function Referenced({ field, reference, value }: { field: Field; reference: Reference; value: unknown }) {
+  return <span className="prose">{useRowText(field, reference, value)}</span>;
 }
 
 function Items({ field, items }: { field: Field; items: unknown[] }) {
@@ -119,7 +127,8 @@ export function Values({ fields, values }: { fields: Field[]; values: Members })
     <Facts>
       {fields.map((field) => {
         const value = values[field.name];
-        const large = ["Object", "JSON", "XML", "File"].includes(field.type) || (typeof value === "string" && value.length > 60);
+        const large =
+          ["Object", "JSON", "XML", "File"].includes(field.type) || !!field.references || (typeof value === "string" && value.length > 60);
         return (
           <Fact key={field.name} label={labelOf(field)} wide={large && !isEmpty(value)}>
             <Value field={field} value={value} />

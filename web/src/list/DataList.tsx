@@ -1,0 +1,282 @@
+import { Checkbox } from "@mantine/core";
+import { useHotkeys, useMediaQuery } from "@mantine/hooks";
+import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type ReactNode, useEffect, useRef } from "react";
+import { Link } from "wouter";
+import { messageOf } from "../api/errors";
+import { Person } from "../ui/Person";
+import { Failure, Loading } from "../ui/states";
+import { isEmpty, isGrouped, isScalar, valueText } from "../values/text";
+import { type Column, valueAt } from "./columns";
+import classes from "./DataList.module.css";
+import { type ListState, setSort } from "./state";
+import type { Pages } from "./usePages";
+
+export interface Selection<Row> {
+  has: (row: Row) => boolean;
+  set: (rows: Row[], selected: boolean) => void;
+  size: number;
+}
+
+interface Props<Row extends { id: string }> {
+  label: string;
+  state: ListState<Row>;
+  pages: Pages<Row>;
+  href: (row: Row) => string;
+  empty: ReactNode;
+  /** A second line below the first column. On a phone it is by default the other columns. */
+  detail?: (row: Row, phone: boolean) => ReactNode;
+  /** What a phone shows beside the title. */
+  badge?: (row: Row) => ReactNode;
+  actions?: (row: Row) => ReactNode;
+  /** The colour of a mark at the row's edge. */
+  mark?: (row: Row) => string | undefined;
+  selection?: Selection<Row>;
+}
+
+export const usePhone = () => useMediaQuery("(width < 48em)", false, { getInitialValueInEffect: false });
+
+const textOf = (row: unknown, { key, field }: Column) => valueText(field, valueAt(row, key));
+
+/** The values of columns in one line. */
+export function summaryOf(row: unknown, columns: Column[]): string {
+  const bare = ({ field }: Column) => ["String", "Enum", "User"].includes(field.type);
+  const filled = columns.filter(({ key }) => !isEmpty(valueAt(row, key)));
+  return filled.map((column) => (bare(column) ? "" : `${column.label} `) + textOf(row, column)).join(" · ");
+}
+
+/** A table that draws only the rows in view, and on a phone a list of cards. */
+export function DataList<Row extends { id: string }>(props: Props<Row>) {
+  const { rows, error, pager, more } = props.pages;
+  return (
+    <div className={classes.frame}>
+      {rows?.length ? (
+        <Rows {...props} rows={rows} />
+      ) : error ? (
+        <Failure error={error} retry={pager.refresh} />
+      ) : rows && !more ? (
+        props.empty
+      ) : (
+        <Loading />
+      )}
+      {!!error && !!rows?.length && (
+        <div role="alert" className={classes.problem}>
+          This list may be out of date. {messageOf(error)}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Rows<Row extends { id: string }>(props: Props<Row> & { rows: Row[] }) {
+  const { label, state, pages, rows, actions, selection } = props;
+  const { pager, outdated, total } = pages;
+  const phone = usePhone();
+  const height = phone ? (actions ? 112 : 68) : 56;
+  const scroller = useRef<HTMLDivElement>(null);
+  // eslint-disable-next-line react-hooks/incompatible-library -- nothing here is memoized
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => height,
+    initialOffset: pager.offset,
+    scrollPaddingEnd: phone ? 0 : 40,
+    overscan: 6,
+  });
+  const items = virtualizer.getVirtualItems();
+  const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0];
+
+  useEffect(() => {
+    virtualizer.measure();
+  }, [virtualizer, height]);
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: pager.offset });
+  }, [pager]);
+  useEffect(() => {
+    if (!outdated) pager.show(first, last);
+  }, [pager, outdated, first, last]);
+
+  // The row that the keys are on. When that goes, the one that takes its place gets the focus.
+  const cursor = useRef<{ index: number; element?: Element }>({ index: -1 });
+  const focusCursor = () => {
+    const index = Math.min(cursor.current.index, rows.length - 1);
+    scroller.current?.querySelector<HTMLElement>(`[data-index="${String(index)}"] a`)?.focus({ preventScroll: true });
+  };
+  useEffect(() => {
+    const { index, element } = cursor.current;
+    if (index >= 0 && (!element || (!element.isConnected && document.activeElement === document.body))) focusCursor();
+  });
+  const focused = () => Number(document.activeElement?.closest<HTMLElement>("[data-index]")?.dataset.index ?? NaN);
+  const move = (by: number) => () => {
+    if (document.querySelector("[role=dialog], [role=menu]")) return;
+    const from = isNaN(focused()) ? (virtualizer.range?.startIndex ?? 0) - by : focused();
+    cursor.current = { index: Math.max(0, Math.min(from + by, rows.length - 1)) };
+    virtualizer.scrollToIndex(cursor.current.index);
+    focusCursor();
+  };
+  const toggle = () => {
+    const row = rows[focused()];
+    if (row) selection?.set([row], !selection.has(row));
+  };
+  useHotkeys([
+    ["j", move(1)],
+    ["ArrowDown", move(1)],
+    ["k", move(-1)],
+    ["ArrowUp", move(-1)],
+    ["x", toggle],
+  ]);
+
+  const anchor = useRef(0);
+  const select = (index: number, selected: boolean, range: boolean) => {
+    const from = range ? anchor.current : index;
+    selection?.set(rows.slice(Math.min(from, index), Math.max(from, index) + 1), selected);
+    anchor.current = index;
+  };
+
+  const widths = state.shown.map(({ width }, i): [number, number] => width ?? (i === 0 ? [12, 3] : [6, 1]));
+  const tracks = [
+    selection && "2.75rem",
+    ...widths.map(([least, share]) => `minmax(${String(least)}rem, ${String(share)}fr)`),
+    actions && "12.5rem",
+  ];
+  const least = widths.reduce((sum, [rem]) => sum + rem, (selection ? 2.75 : 0) + (actions ? 12.5 : 0));
+  return (
+    <div
+      ref={scroller}
+      className={classes.scroller}
+      onScroll={(event) => {
+        pager.scrolledTo(event.currentTarget.scrollTop);
+      }}
+    >
+      <div
+        role="table"
+        aria-label={label}
+        aria-rowcount={total === undefined ? -1 : total + 1}
+        aria-busy={outdated}
+        className={classes.table}
+        style={{ "--tracks": tracks.join(" "), minWidth: phone ? 0 : `${String(least)}rem` } as React.CSSProperties}
+      >
+        {!phone && <Head {...props} />}
+        <div role="rowgroup" className={classes.body} style={{ height: virtualizer.getTotalSize() }}>
+          {items.map(({ index, start }) => {
+            const row = rows[index] as Row;
+            const mark = props.mark?.(row);
+            return (
+              <div
+                key={row.id}
+                role="row"
+                aria-rowindex={index + 2}
+                data-index={index}
+                data-id={row.id}
+                data-selected={selection?.has(row) || undefined}
+                className={phone ? classes.card : classes.row}
+                style={{ height, top: start, borderLeftColor: mark && `var(--mantine-color-${mark}-6)` }}
+                onFocus={({ target }) => (cursor.current = target.matches(":focus-visible") ? { index, element: target } : { index: -1 })}
+              >
+                {selection && (
+                  <div role="cell" className={classes.check}>
+                    <Checkbox
+                      size="xs"
+                      radius="sm"
+                      aria-label={`Select ${textOf(row, state.shown[0] as Column)}`}
+                      checked={selection.has(row)}
+                      onChange={({ currentTarget, nativeEvent }) => {
+                        select(index, currentTarget.checked, (nativeEvent as MouseEvent).shiftKey);
+                      }}
+                    />
+                  </div>
+                )}
+                <Cells {...props} row={row} phone={phone} />
+              </div>
+            );
+          })}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Head<Row extends { id: string }>({ state: { shown, sort }, rows, selection, actions }: Props<Row> & { rows: Row[] }) {
+  const all = !!selection && selection.size >= rows.length;
+  return (
+    <div role="row" aria-rowindex={1} className={classes.head}>
+      {selection && (
+        <div role="columnheader" className={classes.check}>
+          <Checkbox
+            size="xs"
+            radius="sm"
+            aria-label="Select all"
+            checked={all}
+            indeterminate={selection.size > 0 && !all}
+            onChange={() => {
+              selection.set(rows, selection.size === 0);
+            }}
+          />
+        </div>
+      )}
+      {shown.map(({ key, label, field }) => {
+        const descending = sort?.key === key ? sort.descending : undefined;
+        const Arrow = descending ? IconArrowDown : IconArrowUp;
+        return (
+          <div
+            key={key}
+            role="columnheader"
+            aria-sort={descending === undefined ? undefined : descending ? "descending" : "ascending"}
+            data-numeric={isGrouped(field) || undefined}
+          >
+            {isScalar(field) ? (
+              <button
+                type="button"
+                title={label}
+                onClick={() => {
+                  setSort(descending ? undefined : { key, descending: descending === false });
+                }}
+              >
+                <span>{label}</span>
+                {descending !== undefined && <Arrow size={13} aria-hidden />}
+              </button>
+            ) : (
+              label
+            )}
+          </div>
+        );
+      })}
+      {actions && (
+        <div role="columnheader" className={classes.actions}>
+          Actions
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Cells<Row extends { id: string }>({ row, phone, state, href, detail, badge, actions }: Props<Row> & { row: Row; phone: boolean }) {
+  const [title, ...others] = state.shown as [Column<Row>, ...Column<Row>[]];
+  const cell = (column: Column<Row>) => {
+    const text = textOf(row, column);
+    return column.cell?.(row) ?? (text && column.field.type === "User" && !column.field.list ? <Person name={text} /> : text);
+  };
+  return (
+    <>
+      <div role="cell" className={classes.title}>
+        <div>
+          <Link href={href(row)}>{cell(title)}</Link>
+          {phone && badge?.(row)}
+        </div>
+        <div className={classes.detail}>{detail?.(row, phone) ?? (phone && summaryOf(row, others))}</div>
+      </div>
+      {!phone &&
+        others.map((column) => (
+          <div key={column.key} role="cell" data-numeric={isGrouped(column.field) || undefined}>
+            {cell(column)}
+          </div>
+        ))}
+      {actions && (
+        <div role="cell" className={classes.actions}>
+          {actions(row)}
+        </div>
+      )}
+    </>
+  );
+}
