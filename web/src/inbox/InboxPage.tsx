@@ -1,4 +1,4 @@
-import { ActionIcon, Badge, Button, NativeSelect, SegmentedControl, Text } from "@mantine/core";
+import { ActionIcon, Badge, Button, SegmentedControl, Text } from "@mantine/core";
 import { useHotkeys, useWindowEvent } from "@mantine/hooks";
 import { IconChecks, IconKeyboard, IconSearchOff, IconZzz } from "@tabler/icons-react";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
@@ -11,10 +11,10 @@ import { type Process, useProcesses } from "../api/processes";
 import { selectionFor, valueAt } from "../list/columns";
 import { DataList, summaryOf, usePhone } from "../list/DataList";
 import { ListBar } from "../list/ListBar";
+import { ProcessSelect } from "../list/ProcessSelect";
 import { clearFilters, type ListState, useListState } from "../list/state";
 import { readCount, usePages } from "../list/usePages";
 import { formatNumber } from "../locale/numbers";
-import { labelOf } from "../locale/words";
 import { rememberInbox } from "../tasks/actions";
 import { Due, dueColor, soon } from "../tasks/Due";
 import { Moment, useNow } from "../ui/Moment";
@@ -158,16 +158,7 @@ function Inbox({ processes }: { processes: Process[] }) {
             { value: "snoozed", label: "Snoozed" },
           ]}
         />
-        <NativeSelect
-          aria-label="Process"
-          flex={phone ? "1 1 6rem" : "0 1 13rem"}
-          value={process?.name ?? ""}
-          data={[{ value: "", label: "All processes" }, ...processes.map((one) => ({ value: one.name, label: labelOf(one) }))]}
-          onChange={({ currentTarget }) => {
-            clearFilters({ filters: state.filters.filter(({ column }) => !column.key.startsWith("_")) });
-            setParams({ process: currentTarget.value, columns: null, q: state.search });
-          }}
-        />
+        <ProcessSelect processes={processes} process={process} state={state} />
       </ListBar>
       <DataList
         label="Tasks"
