@@ -46,7 +46,11 @@ func TestDevRunsTheExamplesAndKeepsItsData(t *testing.T) {
 	// With dev stopped, token starts the database by itself.
 	token := strings.TrimSpace(run(t, "token", "Newcomer", "--admin", "--data", data))
 	client := graphtest.NewClient(t, launch(t, "dev", "--data", data).url, token)
-	require.EqualValues(t, 4, client.Get(`{ instances { totalCount } }`).Get("totalCount").Int())
+	states := map[string]int{}
+	for _, state := range graphtest.Strings(client.Get(`{ instances { nodes { _state } } }`).Get("nodes.#._state")) {
+		states[state]++
+	}
+	require.Equal(t, map[string]int{"ACTIVE": 7, "COMPLETED": 7, "ERROR": 1}, states)
 }
 
 func TestDevFollowsItsFolder(t *testing.T) {
