@@ -28,6 +28,7 @@ func TestSlipsAreNamedWithTheirPlace(t *testing.T) {
 		"data:\n  a: Int\n  b: Int\n c: Int":                       "6:2: invalid YAML: did not find expected key; check the indentation",
 		"data:\n\u00a0\u00a0a: Int":                                "4:1: U+00A0 looks like a space",
 		"folio:\u00a0x\nretain: 1d":                                "3:7: U+00A0 looks like a space",
+		"---\nprocess:\u00a0Q\nfolio: a":                           "4:9: U+00A0 looks like a space",
 		"folio:x\nretain: 1d":                                      "3:6: put a space after the colon",
 		"data: { a: { type:Int } }":                                `3:14: unknown datafield key "type:Int"; put a space after the colon`,
 		"folio: Note: late":                                        `3:12: invalid YAML: mapping values are not allowed in this context; a value with ": " in it needs quotes`,

@@ -122,7 +122,7 @@ func (r *processReader) readSlots(a *Activity, n *node) {
 		a.Slots = SlotsEach
 	case slots != nil && slots.Text == "all":
 		a.Slots = SlotsAll
-	case slots != nil && strings.Trim(slots.Text, "0123456789") != "":
+	case slots != nil && strings.Trim(slots.Text, "0123456789.") != "":
 		r.Add(slots.pos, "slots is a number, each or all")
 	default:
 		a.Slots = r.count(slots, 1, MaxSlots, 1)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -131,7 +130,9 @@ func (r *reader) count(n *node, least, most, otherwise int) int {
 	if !r.isText(n) {
 		return otherwise
 	}
-	count, err := strconv.Atoi(n.Text)
+	whole, err := value.Int.Read(n.Literal)
+	read, _ := whole.(int64)
+	count := int(read)
 	if err != nil || count < least || count > most {
 		r.Add(n.pos, "%q must be a whole number from %d to %d", n.Text, least, most)
 		return otherwise

@@ -60,9 +60,15 @@ func (r *reader) syntaxFault(file File, err error) {
 	case strings.Contains(wrong.ContextMsg, "simple key"): // which is noticed on a later line
 		at = begun
 	}
-	if f, found := lineCause(file, at.Line); found {
-		r.Faults = append(r.Faults, f)
-		return
+	lines := []int{at.Line}
+	if strings.Contains(wrong.Message, "mapping values") { // the line before may have been taken for text
+		lines = append(lines, at.Line-1)
+	}
+	for _, line := range lines {
+		if f, found := lineCause(file, line); found {
+			r.Faults = append(r.Faults, f)
+			return
+		}
 	}
 	message := "invalid YAML: " + wrong.Message
 	if strings.Contains(wrong.ContextMsg, "flow") && begun.Line > 0 && begun != at {

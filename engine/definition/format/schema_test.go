@@ -93,6 +93,7 @@ func TestTheSchemaAndTheReaderAgree(t *testing.T) {
 		field("{ type: Enum, values: [YES, NO], default: NO }"):                                              true,
 		field("{ type: Decimal, min: '0.5', max: 10 }"):                                                      true,
 		activity("destinations: a, slots: '2', allow: { recall: true }, events: { client: C, actions: ok }"): true,
+		activity("destinations: a, slots: 2.0, events: { client: C, actions: ok }"):                          true,
 		activity("events: [{ wait: { for: 2h } }, { set: { n: 1 }, onError: { then: continue } }]"):          true,
 
 		"prozess: P": false, "process: P": false, "just text": false,

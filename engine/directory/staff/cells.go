@@ -100,6 +100,22 @@ func (c cells) flag(field string, ifEmpty bool) *bool {
 	return &on
 }
 
+func isTotal(cell string) bool {
+	return len(cell) < 20 && slices.Contains([]string{"total", "totals", "grandtotal"}, squeeze(cell))
+}
+
+// isAside reports whether the row has nothing but "Total" in the columns that are used.
+func (c cells) isAside() bool {
+	for _, columns := range c.sheet.columns {
+		for _, column := range columns {
+			if cell := clean(c.raw(column)); cell != "" && !isTotal(cell) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func (c cells) person() Person {
 	p := Person{
 		Row: c.row.number, ID: *c.text("id"), Name: c.name(), Email: c.text("email"), Title: c.text("title"), Manager: c.text("manager"),
@@ -113,7 +129,7 @@ func (c cells) person() Person {
 		p.Active = new(false)
 	}
 	alone := strings.Contains(p.ID, " ") && c.row.filled() == 1 && c.sheet.filled() > 1
-	if alone || strings.HasPrefix(p.ID, "#") || slices.Contains([]string{"total", "totals", "grandtotal"}, squeeze(p.ID)) {
+	if alone || strings.HasPrefix(p.ID, "#") || isTotal(p.ID) {
 		c.refuse(c.sheet.columns["id"][0], "looks like a note or a total, not a person: remove the row")
 	}
 	return p

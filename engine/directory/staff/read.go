@@ -125,7 +125,7 @@ func (s sheet) read(named map[string]string) (*List, error) {
 			faults.add(r.number, "it has only %d of the header's %d cells: a separator is missing, or the file was cut short", len(r.cells), len(s.cells))
 		case s.even && len(r.cells) > len(s.cells):
 			faults.add(r.number, "it has %d cells, and the header %d: put quotes around a cell that holds the separator", len(r.cells), len(s.cells))
-		default:
+		case !(cells{s, r, nil}).isAside():
 			list.People = append(list.People, cells{s, r, &faults}.person())
 		}
 	}

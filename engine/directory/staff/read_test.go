@@ -112,7 +112,8 @@ func TestColumnsAndCells(t *testing.T) {
 		"login,Name,Surname\n'010,Ada,Byron":                                            `{"row":0,"id":"010","name":"Ada Byron"}`,
 		"id,Group 1,Group 2,Department\nada,a|b,,\"Research, Development\"":             `{"row":0,"id":"ada","groups":["a","b","research, development"]}`,
 		"id, name, status\n\u200eada, Ada \"A\" Byron, Terminated\nid, name, status":    `{"row":0,"id":"ada","name":"Ada \"A\" Byron","active":false}`,
-		"user\nzoë": `{"row":0,"id":"zoë"}`,
+		"id,name,pay\n,,EUR\nada,,10\nTotal,,10":                                        `{"row":0,"id":"ada","name":""}`,
+		"user\nzoë":                                                                     `{"row":0,"id":"zoë"}`,
 	} {
 		assert.JSONEq(t, "["+want+"]", said(t, text, staff.Options{}))
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
@@ -89,7 +88,7 @@ func check(people []Person, faults *Faults) {
 		} else {
 			settle("id", &p.ID, directory.UserID)
 		}
-		settle("name", p.Name, fullName)
+		settle("name", p.Name, directory.Title) // which has the same rules
 		settle("email", p.Email, directory.Email)
 		settle("title", p.Title, directory.Title)
 		for j := range p.Groups {
@@ -103,13 +102,6 @@ func check(people []Person, faults *Faults) {
 			rows[p.ID] = p.Row
 		}
 	}
-}
-
-func fullName(name string) (string, error) {
-	if len(name) > directory.MaxNameBytes || strings.ContainsFunc(name, unicode.IsControl) {
-		return "", fmt.Errorf("a name must be one line of at most %d bytes", directory.MaxNameBytes)
-	}
-	return name, nil
 }
 
 var errTooMany = fault.New(fault.LimitExceeded, "a list may have %d people: divide it into several lists", MaxPeople)
