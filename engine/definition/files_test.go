@@ -153,6 +153,8 @@ func TestLimits(t *testing.T) {
 		{"p.json", strings.Repeat("[", 200) + strings.Repeat("]", 200), "too deep"},
 		{"p.json", strings.Repeat("[", 20_000), "too deep"},
 		{"p.js", strings.Repeat("(", 20_000), "nesting"},
+		{"p.js", "a" + strings.Repeat("+a", 20_000), "1:1: too deep"},
+		{"p.js", strings.Repeat(" ", 3<<20), "1:1: too large"},
 		{"p.yaml", "[" + strings.Repeat("a,", 500_000), "500000 keys and list items"},
 		{"p.yaml", strings.Repeat("a:\n", 500_001), "500001:2: too large"},
 		{"p.yaml", strings.Repeat("--- a\n", 600), "501:5: 100 more faults"},

@@ -39,6 +39,13 @@ const (
 	scriptFile = "<script>"
 )
 
+// Limits of code. The parser bounds brackets, but not a chain such as a+a+a…,
+// on which the compiler would overflow the stack and end the process.
+const (
+	maxSourceBytes = 2 << 20
+	maxDepth       = 10_000
+)
+
 // unit is a compiled script or module.
 type unit struct {
 	name, heading, source string
@@ -53,9 +60,15 @@ func compile(name, source string) (*unit, error) {
 	if name == "" {
 		u.heading, file = scriptHeading, scriptFile
 	}
+	if len(source) > maxSourceBytes {
+		return nil, u.errorAt(0, fmt.Sprintf("too large: a script or module may have %d MB", maxSourceBytes>>20))
+	}
 	tree, err := parser.ParseFile(nil, file, u.heading+source+ending, 0, parser.WithDisableSourceMaps)
 	if err != nil {
 		return nil, u.syntaxError(err)
+	}
+	if !walk(tree.Body[0], func(ast.Node) bool { return true }) {
+		return nil, u.errorAt(0, fmt.Sprintf("too deep: an expression may chain %d operations", maxDepth))
 	}
 	body := firstFunction(tree).Body
 	if end := int(body.RightBrace) - 1; end < len(u.heading)+len(source) {

@@ -46,8 +46,9 @@ func literalRequire(call *ast.CallExpression) (string, bool) {
 }
 
 // walk visits each node once, and the nodes within it if visit returns true.
-// It goes by reflection, because goja has no walker.
-func walk(root ast.Node, visit func(ast.Node) bool) {
+// It goes by reflection, because goja has no walker. It reports whether it stayed within maxDepth.
+func walk(root ast.Node, visit func(ast.Node) bool) (whole bool) {
+	whole, depth := true, 0
 	seen := map[ast.Node]bool{} // a function lists its declarations a second time
 	var enter func(v reflect.Value)
 	enter = func(v reflect.Value) {
@@ -59,10 +60,11 @@ func walk(root ast.Node, visit func(ast.Node) bool) {
 				return
 			}
 			if node, ok := v.Interface().(ast.Node); ok {
-				if seen[node] || !visit(node) {
+				if whole = whole && depth <= maxDepth; !whole || seen[node] || !visit(node) {
 					return
 				}
-				seen[node] = true
+				seen[node], depth = true, depth+1
+				defer func() { depth-- }()
 			}
 			enter(v.Elem())
 		case reflect.Slice:
@@ -76,6 +78,7 @@ func walk(root ast.Node, visit func(ast.Node) bool) {
 		}
 	}
 	enter(reflect.ValueOf(root))
+	return whole
 }
 
 // requireFrom makes the require function of a module, or of the script for "".
