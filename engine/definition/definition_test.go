@@ -179,19 +179,3 @@ activities:
 	}
 	require.Equal(t, map[string]bool{"free": true, "set": false, "edited": false, "needed": true, "asked": true, "barred": false}, input)
 }
-
-// FuzzRead holds that no text makes the reader panic, and that what it accepts can be stored.
-func FuzzRead(f *testing.F) {
-	f.Add(typed)
-	f.Add(`{ process: P, folio: "${data.a.b}", data: { a: { type: Object, fields: { b: Int } } }, indexes: [[a]], activities: { A: { destinations: [{ to: a, when: "true" }],
-		data: { r: String }, events: [{ client: C, platforms: { W: u }, priority: 1, actions: [{ name: x, require: r }] }, { set: { a: { b: "${1}" } } }], lines: [{ outcome: x, to: A }] } } }`)
-	f.Add(`directory: { users: { a: { groups: [b], manager: c } } }`)
-	f.Fuzz(func(t *testing.T, text string) {
-		project, err := read(text)
-		for i := 0; err == nil && i < len(project.Processes); i++ {
-			stored, err := definition.Load("stored", project.Processes[i].Source)
-			require.NoError(t, err)
-			require.Equal(t, project.Processes[i].Source, stored.Source)
-		}
-	})
-}

@@ -15,7 +15,7 @@ func field(name string, kind value.Kind, fields ...*value.Field) *value.Field {
 	return &value.Field{Name: name, Type: value.Type{Kind: kind, Fields: fields}}
 }
 
-func fixture(t *testing.T) (*rule.Env, rule.Scope) {
+func fixture(t testing.TB) (*rule.Env, rule.Scope) {
 	t.Helper()
 	region, lines := field("region", value.Enum), field("lines", value.Object, field("price", value.Decimal), field("note", value.String))
 	region.Values, lines.List = []string{"NORTH", "SOUTH"}, true

@@ -39,7 +39,8 @@ type Either[A, B any] struct {
 	Second B `key:"-"`
 }
 
-// Document is what a file holds. Like every struct whose keys are "-", it is one of its fields.
+// Document is what a file holds. Like every struct whose keys are "-", it is one of
+// its fields. Policy comes first, since process and event name its trigger.
 type Document struct {
 	Policy      Policy      `key:"-"`
 	Scenario    Scenario    `key:"-"`

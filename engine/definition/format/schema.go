@@ -3,6 +3,7 @@ package format
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/routeslip/routeslip/engine/value"
@@ -14,7 +15,7 @@ const NamePattern = `^[A-Za-z][A-Za-z0-9_]{0,99}$`
 // schema is the part of JSON Schema that is used here. Draft 7 is the one that editors know best.
 type schema struct {
 	Schema        string             `json:"$schema,omitempty"`
-	Title         string             `json:"title,omitempty"`
+	Comment       string             `json:"$comment,omitempty"`
 	Description   string             `json:"description,omitempty"`
 	Ref           string             `json:"$ref,omitempty"`
 	Type          []string           `json:"type,omitempty"`
@@ -23,6 +24,9 @@ type schema struct {
 	PatternError  string             `json:"patternErrorMessage,omitempty"`
 	AllOf         []*schema          `json:"allOf,omitempty"`
 	AnyOf         []*schema          `json:"anyOf,omitempty"`
+	If            *schema            `json:"if,omitempty"`
+	Then          *schema            `json:"then,omitempty"`
+	Else          *schema            `json:"else,omitempty"`
 	Items         *schema            `json:"items,omitempty"`
 	Required      []string           `json:"required,omitempty"`
 	MaxProperties int                `json:"maxProperties,omitempty"`
@@ -38,13 +42,15 @@ type definitions map[string]*schema
 // names, rules and types are left to the reader.
 func Schema() []byte {
 	d := definitions{}
-	root := d.of(reflect.TypeFor[Document](), nil)
-	for _, kind := range Forms(reflect.TypeFor[Document]()) {
+	// Once a document has the key of its kind, only that kind is offered and held against it.
+	root := anyOf(d.of(reflect.TypeFor[Document](), nil), &schema{Type: []string{"null"}})
+	for _, kind := range slices.Backward(Forms(reflect.TypeFor[Document]())) {
+		root = &schema{If: &schema{Type: []string{"object"}, Required: []string{Keys(kind)[0].Name}}, Then: d.object(kind), Else: root}
 		d[kind.Name()].Properties["$schema"] = &schema{Type: []string{"string"}, Description: "The path of this schema, for editors."}
 	}
 	d["Step"].MaxProperties = 1
-	root.AnyOf = append(root.AnyOf, &schema{Type: []string{"null"}})
-	root.Schema, root.Title, root.Definitions = "http://json-schema.org/draft-07/schema#", "Routeslip", d
+	root.Schema, root.Definitions = "http://json-schema.org/draft-07/schema#", d
+	root.Comment = "Routeslip's definition files. Written by: routeslip json-schema"
 	out, _ := json.MarshalIndent(root, "", "  ") // it holds only text and numbers
 	return append(out, '\n')
 }

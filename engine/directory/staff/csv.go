@@ -13,6 +13,9 @@ import (
 
 const separators = ",;\t|"
 
+// maxLines is all the rows of a spreadsheet, empty ones included.
+const maxLines = 1 << 20
+
 // maxRowBytes is far above any real row. The CSV reader takes 40 bytes for each separator.
 const maxRowBytes = 64 << 10
 
@@ -34,6 +37,9 @@ func csvSheet(content []byte, encoding string, known vocabulary) (s sheet, _ err
 	}
 	if len(bytes.Trim(text, separators+" \n")) == 0 {
 		return s, errEmpty
+	}
+	if bytes.Count(text, []byte("\n")) > maxLines {
+		return s, fmt.Errorf("the file has more than %d lines", maxLines)
 	}
 	separator := ','
 	for _, candidate := range separators {
