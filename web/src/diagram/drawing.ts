@@ -1,6 +1,7 @@
 import { labelOf } from "../locale/words";
 import { doerText, type Graph, isEnding, type Line, lineText, type Step } from "./graph";
-import type { Size, Sketch } from "./layout";
+import type { Sketch } from "./layout";
+import type { Size } from "./tracks";
 
 export interface StepBox extends Size {
   id: string;

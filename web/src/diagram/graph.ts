@@ -43,7 +43,7 @@ const knownDestinations: Record<string, string> = { "originator.id": "Requester"
 function destinationText(source: string): string {
   const rule = /^\$\{\s*([^}]*?)\s*\}$/.exec(source)?.[1];
   if (rule) return knownDestinations[rule] ?? (/^data\.\w+$/.test(rule) ? humanize(rule.slice("data.".length)) : ruleText(rule));
-  const name = source.replace(/^(group|title):/, "");
+  const name = source.replace(/^title:/, "").replace(/^group:(.*)/, (_, group: string) => group.replace(/[-_]/g, " "));
   return name.charAt(0).toUpperCase() + name.slice(1);
 }
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { curve, layOut, type Sketch } from "./layout";
+import { layOut, type Sketch } from "./layout";
 
 const names = ["constructor", "__proto__", "a", "b", "c", "d", "e", "f"];
 const size = { width: fc.integer({ min: 0, max: 130 }), height: fc.integer({ min: 0, max: 32 }) };
@@ -9,7 +9,7 @@ const sketches: fc.Arbitrary<Sketch> = fc.record({
   arrows: fc.array(fc.record({ from: fc.constantFrom(...names), to: fc.constantFrom(...names), ...size }), { maxLength: 20 }),
 });
 
-test("any graph, with loops and double lines, has its boxes apart and all of it within the picture", () => {
+test("any graph, with loops and double lines, has its boxes apart and each arrow on the edge of its target", () => {
   const property = fc.property(sketches, fc.constantFrom("LR", "TB"), (sketch, direction) => {
     const layout = layOut(sketch, direction);
     const boxes = sketch.boxes.map((box, i) => ({ x: NaN, y: NaN, ...layout.boxes[i], ...box }));
@@ -18,10 +18,14 @@ test("any graph, with loops and double lines, has its boxes apart and all of it 
         expect(Math.abs(a.x - b.x) >= (a.width + b.width) / 2 || Math.abs(a.y - b.y) >= (a.height + b.height) / 2).toBe(true);
       }
     }
-    for (const { x, y } of [...boxes, ...layout.arrows.flatMap((arrow) => arrow.points)]) {
+    for (const { x, y } of [...boxes, ...layout.arrows.map((arrow) => arrow.tip)]) {
       expect(x >= 0 && x <= layout.width && y >= 0 && y <= layout.height).toBe(true);
     }
-    for (const { points } of layout.arrows) expect(curve(points)).toMatch(/^M[-\d.e LQ]+$/);
+    for (const [i, { path, tip }] of layout.arrows.entries()) {
+      const end = boxes.find(({ id }) => id === sketch.arrows[i]?.to);
+      expect(path).toMatch(/^M[-\d.e LC]+$/);
+      expect(end && Math.max(Math.abs(tip.x - end.x) / end.width, Math.abs(tip.y - end.y) / end.height)).toBeCloseTo(0.5);
+    }
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
 });

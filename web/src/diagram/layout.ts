@@ -1,14 +1,5 @@
 import dagre from "@dagrejs/dagre";
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-export interface Size {
-  width: number;
-  height: number;
-}
+import { type Direction, type Point, type Size, type Track, tracksOf } from "./tracks";
 
 /** The shapes to place. An arrow's size is that of its label. */
 export interface Sketch {
@@ -19,51 +10,27 @@ export interface Sketch {
 /** The centres of a sketch's boxes and labels, in its order. */
 export interface Layout extends Size {
   boxes: Point[];
-  arrows: { points: Point[]; label: Point }[];
+  arrows: Track[];
 }
-
-export type Direction = "LR" | "TB";
 
 export function layOut({ boxes, arrows }: Sketch, direction: Direction): Layout {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
   const size: Partial<Size> = {};
-  graph.setGraph(Object.assign(size, { rankdir: direction, ranksep: 40, nodesep: 24, edgesep: 14, marginx: 12, marginy: 12 }));
-  // Dagre keeps ids as the keys of objects, where a name such as "constructor" is taken.
-  const keys = new Map(boxes.map(({ id }, i) => [id, `box${i}`]));
-  const key = (id: string) => keys.get(id) ?? "";
-  // It writes each place into the object that it was given.
-  const places = boxes.map(({ id, width, height }) => {
-    const place = { width, height, x: 0, y: 0 };
-    graph.setNode(key(id), place);
-    return place;
-  });
+  graph.setGraph(Object.assign(size, { rankdir: direction, ranksep: 48, nodesep: 24, edgesep: 14, marginx: 12, marginy: 12 }));
+  // Dagre writes into the objects that it is given. It keeps keys in objects too, where a name such as "constructor" is taken.
+  const places = new Map(boxes.map(({ id, width, height }, i) => [id, { key: `box${i}`, width, height, x: 0, y: 0 }]));
+  for (const place of places.values()) graph.setNode(place.key, place);
   const routes = arrows.map(({ from, to, width, height }, i) => {
-    const route = { width, height, labelpos: "c", x: 0, y: 0, points: [] as Point[] };
-    graph.setEdge(key(from), key(to), route, `arrow${i}`);
-    return route;
+    const [start, end] = [places.get(from), places.get(to)];
+    if (!start || !end) throw new Error(`the diagram lacks ${from} or ${to}`);
+    const placed = { width, height, labelpos: "c", x: 0, y: 0, points: [] as Point[] };
+    graph.setEdge(start.key, end.key, placed, `arrow${i}`);
+    return { start, end, placed };
   });
   dagre.layout(graph);
-  return {
-    width: size.width ?? 0,
-    height: size.height ?? 0,
-    boxes: places,
-    arrows: routes.map(({ points, x, y }) => ({ points, label: { x, y } })),
-  };
-}
-
-/** An SVG path through the points, with its corners rounded. */
-export function curve(points: Point[]): string {
-  const radius = 22;
-  const towards = (from: Point, to: Point) => {
-    const share = Math.min(0.5, radius / Math.hypot(to.x - from.x, to.y - from.y));
-    return `${from.x + (to.x - from.x) * share} ${from.y + (to.y - from.y) * share}`;
-  };
-  return points
-    .map((point, i) => {
-      const [before, after] = [points[i - 1], points[i + 1]];
-      const at = `${point.x} ${point.y}`;
-      if (!before) return `M${at}`;
-      return after ? `L${towards(point, before)}Q${at} ${towards(point, after)}` : `L${at}`;
-    })
-    .join("");
+  const tracks = tracksOf(
+    routes.map(({ start, end, placed }) => ({ start, end, via: placed.points.slice(1, -1), label: placed })),
+    direction,
+  );
+  return { width: size.width ?? 0, height: size.height ?? 0, boxes: [...places.values()], arrows: tracks };
 }

@@ -3,7 +3,7 @@ import { labelOf } from "../locale/words";
 import classes from "./Diagram.module.css";
 import { type Arrow, metrics, type StepBox, type Terminal } from "./drawing";
 import { doerText, type Step } from "./graph";
-import { curve, type Layout, type Point } from "./layout";
+import type { Point, Track } from "./tracks";
 
 /** A figure on a step. `heat`, from 0 to 1, tints it. */
 export interface Note {
@@ -74,15 +74,13 @@ export function TerminalShape({ box: { kind, width, height, reached }, at }: { b
   );
 }
 
-export function ArrowShape({ arrow, route }: { arrow: Arrow; route: Layout["arrows"][number] }) {
+export function ArrowShape({ arrow, route }: { arrow: Arrow; route: Track }) {
   const { line, rows, width, height } = arrow;
-  const [before, tip] = route.points.slice(-2);
-  if (!before || !tip) return null;
-  const angle = (Math.atan2(tip.y - before.y, tip.x - before.x) * 180) / Math.PI;
+  const { path, tip, angle } = route;
   return (
     <g className={classes.arrow} data-kind={line.kind} data-taken={line.taken > 0 || undefined}>
       {arrow.text && <title>{arrow.text}</title>}
-      <path className={classes.shaft} d={curve(route.points)} />
+      <path className={classes.shaft} d={path} />
       <path d="M0 0L-8 -4L-8 4Z" transform={`translate(${tip.x} ${tip.y}) rotate(${angle})`} />
       {rows.length > 0 && (
         <g transform={`translate(${route.label.x} ${route.label.y - height / 2})`}>

@@ -55,12 +55,12 @@ export function Slip({ id, enabled = true }: { id: string; enabled?: boolean }) 
   );
 }
 
-/** Entries that follow each other in one activity, and stand alike. */
+/** Entries that follow each other in one client event, and stand alike. */
 function groupsOf(entries: Entry[]): [Entry, ...Entry[]][] {
   const groups: [Entry, ...Entry[]][] = [];
   for (const entry of entries) {
     const last = groups.at(-1);
-    if (last?.[0].activity === entry.activity && last[0].status === entry.status) last.push(entry);
+    if (last?.[0].clientEvent === entry.clientEvent && last[0].status === entry.status) last.push(entry);
     else groups.push([entry]);
   }
   return groups;
@@ -92,7 +92,7 @@ function Timeline({ instance }: { instance: Instance }) {
         </li>
       )}
       {groups.slice(folded).map((entries, i) => (
-        <Stop key={folded + i} status={entries[0].status} title={labels.activity(entries[0].activity)}>
+        <Stop key={folded + i} status={entries[0].status} title={labels.task(entries[0].activity, entries[0].clientEvent)}>
           <Few items={entries}>{(entry, key) => <EntryRow key={key} entry={entry} labels={labels} />}</Few>
         </Stop>
       ))}

@@ -9,6 +9,11 @@ export function labelsOf(processes: Process[] | undefined, name: string) {
   return {
     process: labelOf(process ?? { name }),
     activity: (activity: string) => among(process?.activities, activity),
+    /** The activity, with the client event if it has several. */
+    task(activity: string, clientEvent: string) {
+      const events = process?.activities.find((one) => one.name === activity)?.clientEvents ?? [];
+      return among(process?.activities, activity) + (events.length > 1 ? ` · ${among(events, clientEvent)}` : "");
+    },
     action: (clientEvent: string, action: string) => among(clientEventOf(process, clientEvent)?.actions, action),
   };
 }

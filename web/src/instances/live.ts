@@ -42,7 +42,11 @@ export async function refreshInstance(id: string): Promise<void> {
 
 /** Keeps an instance's queries up to date. They must wait until this gives true, so that no change falls before the subscription. */
 export function useLiveInstance(id: string): boolean {
-  const last = useQuery({ ...api.query(LastEvent, { instance: id }), staleTime: Infinity, gcTime: 0 });
+  const last = useQuery({
+    ...api.query(LastEvent, { instance: id }),
+    staleTime: ({ state }) => (state.data?.instance ? "static" : 0),
+    gcTime: 0,
+  });
   const after = last.data?.instance?._history.pageInfo.endCursor;
   const refresh = () => void refreshInstance(id);
   useSubscription(InstanceEvents, after ? { instance: id, after } : null, { onData: refresh, onGap: refresh });
