@@ -24,6 +24,8 @@ type commands struct {
 	Check      checkCommand      `cmd:"" help:"Check definition files, with no server."`
 	Test       testCommand       `cmd:"" help:"Run the scenarios in definition files, with no server."`
 	Schema     schemaCommand     `cmd:"" help:"Print the GraphQL schema of definition files, with no server."`
+	Import     importCommand     `cmd:"" help:"Print a BPMN 2.0 model as a process, and list what is left to do."`
+	Export     exportCommand     `cmd:"" help:"Print a process as BPMN 2.0 with a layout, or as Mermaid."`
 	JSONSchema jsonSchemaCommand `cmd:"" name:"json-schema" help:"Print the JSON Schema of definition files, for editors."`
 }
 
