@@ -183,5 +183,9 @@ func bounds(el *element, b layout.Box) {
 // labelBox estimates the size of an element's name.
 func labelBox(el *element) layout.Box {
 	width := 6 * utf8.RuneCountInString(el.Get("name"))
-	return layout.Box{Width: min(width, labelWidth), Height: (width + labelWidth - 1) / labelWidth * lineHeight}
+	lines := 1
+	if width > labelWidth { // lines are seldom full
+		lines = width*4/3/labelWidth + 1
+	}
+	return layout.Box{Width: min(width, labelWidth), Height: lines * lineHeight}
 }

@@ -147,6 +147,9 @@ func (f *file) link() {
 			f.target[f.find(el.Content())] = el.Parent
 		case "boundaryEvent":
 			host := f.find(el.Get("attachedToRef"))
+			if host == nil || host.Parent != el.Parent || !isFlowNode(host) || strings.HasSuffix(host.Name, "Event") || strings.HasSuffix(host.Name, "Gateway") {
+				f.refuse(el, "is attached to no activity beside it")
+			}
 			f.attached[host] = append(f.attached[host], el)
 		case "participant":
 			f.pools[f.find(el.Get("processRef"))] = el
@@ -166,6 +169,8 @@ func (f *file) link() {
 		from, to := cmp.Or(f.find(flow.Get("sourceRef")), f.source[flow]), cmp.Or(f.find(flow.Get("targetRef")), f.target[flow])
 		if f.source[flow], f.target[flow] = from, to; from == nil || to == nil || !isFlowNode(from) || !isFlowNode(to) {
 			f.refuse(flow, "does not lead from one flow node to another")
+		} else if to.Parent != from.Parent || to.Is("startEvent", "boundaryEvent") || to.Flag("triggeredByEvent", false) || from.Is("endEvent") {
+			f.refuse(flow, "leads from %s to %s, as no flow can", describe(from), describe(to))
 		}
 		f.outgoing[from], f.incoming[to] = append(f.outgoing[from], flow), append(f.incoming[to], flow)
 	}

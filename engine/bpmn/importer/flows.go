@@ -58,9 +58,6 @@ func priority(flow *element) int {
 func (p *process) exit(s *step, flow *element) *exit {
 	from, to := s.from, p.target[flow]
 	flow.Seen = true
-	if to.Parent != from.Parent || to.Is("startEvent", "boundaryEvent") {
-		p.refuse(flow, "leads to %s, which no flow from there can", describe(to))
-	}
 	// The flow has a step of its own, so that two flows to one node stay two branches.
 	along := p.step(flow)
 	along.leadTo("", p.part(to).in)

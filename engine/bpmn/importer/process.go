@@ -13,6 +13,8 @@ type process struct {
 	*file
 	el          *element
 	name, label string
+	// aside is the timer at which it starts, if it is only the part of el that follows that.
+	aside *element
 	// executable is set if an engine is meant to run it, so that its conditions are no prose.
 	executable bool
 
@@ -48,8 +50,15 @@ func (p *process) build() {
 	p.top = p.step(p.el)
 	p.top.keep, p.top.keys = true, cmp.Or(p.keysOf(p.el, bpmn.Keys), outline.Map())
 	p.exits[p.el] = end
-	p.top.leadTo("", p.begin(p.el))
-	p.followProcessJumps()
+	if p.aside == nil {
+		p.top.leadTo("", p.begin(p.el))
+		p.followProcessJumps()
+	} else {
+		start := p.step(p.aside)
+		p.exits[p.aside.Parent] = end
+		p.adopt(p.aside, part{start, start})
+		p.top.leadTo("", start)
+	}
 	for len(p.unconnected) > 0 {
 		el := p.unconnected[0]
 		p.unconnected = p.unconnected[1:]
@@ -71,7 +80,7 @@ func (p *process) build() {
 		p.refuse(p.el, "would have more than %d lines and escalations", maxLines)
 	}
 	for el := range p.el.Walk() {
-		if isFlowNode(el) && !el.Seen {
+		if isFlowNode(el) && !el.Seen && p.aside == nil {
 			p.leaveOut(el)
 		}
 	}

@@ -25,12 +25,17 @@ func (p *process) render() *outline.Node {
 	for _, s := range p.steps {
 		activities.Set(s.name, p.activity(s))
 	}
-	document := outline.Map().Put("process", p.name).Put("description", p.documentation(p.el)).Merge(p.top.keys)
+	document := outline.Map().Put("process", p.name).Merge(p.top.keys)
 	if p.label != p.name {
 		document.Put("label", p.label)
 	}
-	if starters := p.starters(); starters != nil {
+	if p.aside != nil {
+		document.Set("access", outline.Map().Set("start", outline.None()))
+	} else if starters := p.starters(); starters != nil {
 		document.Set("access", outline.Map().Merge(document.Get("access")).Set("start", starters))
+	}
+	if p.aside == nil {
+		document.Put("description", p.documentation(p.el))
 	}
 	if start := p.top.lines[0].to; len(start) > 1 || start[0].step != p.steps[0] {
 		document.Set("start", targets(start))

@@ -159,37 +159,3 @@ func (p *process) shareDeadline(boundary *element, first *step, waiting []*step,
 		}
 	}
 }
-
-// sideEvents returns the do list of what follows a boundary event that does not interrupt.
-func (p *process) sideEvents(boundary *element) *outline.Node {
-	var events []*outline.Node
-	for el := boundary; ; {
-		flows := p.outgoing[el]
-		if el.Seen = true; len(flows) == 0 {
-			return outline.List(events...)
-		}
-		flows[0].Seen, el = true, p.target[flows[0]]
-		plainEnd := el.Is("endEvent") && p.trigger(el) == nil
-		if len(flows) > 1 || flows[0].Child("conditionExpression").Content() != "" || len(p.incoming[el]) > 1 && !plainEnd ||
-			len(p.attached[el]) > 0 || hasLoop(el) || el.Is("subProcess") || strings.HasSuffix(el.Name, "Gateway") {
-			p.refuse(boundary, "does not interrupt, so it can only lead to a plain row of steps, which %s is not part of", describe(el))
-			return nil
-		}
-		if plainEnd {
-			if !p.native {
-				p.unnamed = append(p.unnamed, el)
-			}
-			continue
-		}
-		known := len(p.steps)
-		s := p.node(el).in
-		if p.steps = p.steps[:known]; s.human() || len(s.lines) > 0 || !s.keys.Empty() {
-			p.refuse(boundary, "does not interrupt, so it can only lead to steps that need no person, unlike %s", describe(el))
-			return nil
-		}
-		if s.worker != nil {
-			s.worker.Put("async", cmp.Or(strings.Trim(s.worker.Get("async").String(), "?"), nameFor(s.label, el, "Step"))).Above = s.comments
-		}
-		events = append(events, s.events...)
-	}
-}

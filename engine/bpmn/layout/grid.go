@@ -11,6 +11,7 @@ const (
 	margin        = 25
 	labelRoom     = 80
 	guestSpacing  = 70
+	guestInset    = 20
 )
 
 // channel is the space before a column or above a row. Its tracks hold edges.
@@ -92,7 +93,7 @@ func (g *grid) measure(origin Point) (lanes []Box) {
 			n.X, n.Y = centres[n.column]-n.Width/2, middles[n.row]-n.Height/2
 		}
 		for i, guest := range n.guests { // the first is on the right, so that their edges do not cross
-			guest.X, guest.Y = n.X+n.Width-guestSpacing/2-i*guestSpacing-guest.Width/2, n.Y+n.Height-guest.Height/2
+			guest.X, guest.Y = n.X+n.Width-guestInset-i*guestSpacing-guest.Width/2, n.Y+n.Height-guest.Height/2
 		}
 	}
 	return lanes

@@ -62,7 +62,7 @@ func (c *Chart) Arrange(origin Point, lanes int) []Box {
 	for _, n := range c.Nodes {
 		if n.Host != nil {
 			n.Host.guests = append(n.Host.guests, n)
-			n.Host.Width = max(n.Host.Width, len(n.Host.guests)*guestSpacing)
+			n.Host.Width = max(n.Host.Width, (len(n.Host.guests)-1)*guestSpacing+2*guestInset)
 		}
 	}
 	g := newGrid(c.Nodes, c.placeInRows(lanes, c.placeInColumns()))

@@ -7,7 +7,7 @@ import (
 	"iter"
 	"slices"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 type kind int
@@ -55,6 +55,9 @@ func List(items ...*Node) *Node {
 	}
 	return &Node{kind: list, items: items}
 }
+
+// None returns an empty list.
+func None() *Node { return &Node{kind: list} }
 
 // Texts returns a list of strings, or nil for an empty one.
 func Texts(texts ...string) *Node {

@@ -1,0 +1,95 @@
+package bpmn_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/routeslip/routeslip/engine/bpmn/exporter"
+	"github.com/routeslip/routeslip/engine/bpmn/xmltree"
+	"github.com/routeslip/routeslip/engine/definition"
+)
+
+var accented = model("<task id='a' name='Prüfen – €'/>\ns > a")
+
+func TestEachEncodingGivesTheSameProcess(t *testing.T) {
+	want := imported(t, accented).YAML
+	require.Contains(t, want, "Prüfen – €")
+	for _, c := range []struct {
+		declared string
+		encoding.Encoding
+	}{
+		{"UTF-8", unicode.UTF8BOM}, {"utf-16", unicode.UTF8}, {"windows-1252", charmap.Windows1252}, {"ISO-8859-1", unicode.UTF8BOM},
+		{"UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)}, {"UTF-8", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
+	} {
+		saved, err := c.NewEncoder().String(`<?xml version="1.0" encoding="` + c.declared + `"?>` + strings.ReplaceAll(accented, "\n", "\r\n"))
+		require.NoError(t, err)
+		require.Equal(t, want, imported(t, saved).YAML, c.declared)
+	}
+}
+
+func TestBadInputIsRefusedWithItsCause(t *testing.T) {
+	own := func(keys string) string {
+		return model(`<extensionElements><keys xmlns="urn:routeslip:bpmn:1">` + keys + `</keys></extensionElements>`)
+	}
+	for _, c := range [][2]string{
+		{"", "not an XML document"},
+		{"<html/>", "no BPMN 2.0 model"},
+		{file(""), "holds no process"},
+		{accented[:len(accented)-20], "not well-formed XML"},
+		{strings.Replace(accented, "ü", "\xfc", 1), "m.bpmn:4:1: this is not UTF-8"},
+		{`<!DOCTYPE d [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]>` + accented, "declares an XML entity"},
+		{model("<task id='a' name='&nbsp;'/>"), "invalid character entity &nbsp;"},
+		{model(strings.Repeat(" ", xmltree.MaxBytes)), "larger than 8 MB"},
+		{model(strings.Repeat("<subProcess>", 200)), "nested 100 deep"},
+		{model(strings.Repeat("<a/>", xmltree.MaxElements)), "200000 elements"},
+		{model("<a " + strings.Repeat(`a="" `, xmltree.MaxAttributes) + "/>"), "more than 400000 attributes"},
+		{model(strings.Repeat("<task/>", 1000)), "1000 flow nodes"},
+		{model("<task id='a'/>\ns > a if ${" + strings.Repeat("(", 500) + "}"), "nested too deep"},
+		{own("{ a: &amp;a [x, x], b: [*a, *a] }"), "has an alias"},
+		{own("{ a: " + strings.Repeat("x", 2<<20) + " }"), "1 MB together"},
+	} {
+		_, err := tryImport(c[0])
+		require.ErrorContains(t, err, c[1])
+	}
+}
+
+// FuzzImport holds that any file is imported or refused, and that what is imported can be drawn.
+func FuzzImport(f *testing.F) {
+	f.Add(accented)
+	for _, c := range runnable() {
+		f.Add(c.model)
+	}
+	samples, _ := filepath.Glob("../scenario/testdata/*.yaml")
+	for _, sample := range samples {
+		text, err := os.ReadFile(sample)
+		require.NoError(f, err)
+		for document := range strings.SplitSeq(string(text), "\n---\n") {
+			if p, err := definition.Load("p", document); err == nil && strings.Contains(document, "activities:") {
+				drawn, err := exporter.BPMN(p)
+				require.NoError(f, err)
+				head, _, _ := strings.Cut(string(drawn), "<bpmndi:BPMNDiagram")
+				f.Add(head + "</definitions>")
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		result, err := tryImport(source)
+		if err != nil {
+			require.IsType(t, definition.Faults{}, err)
+			require.NotContains(t, err.Error(), "invalid YAML")
+			return
+		}
+		p, err := definition.Load("p", strings.Split(result.YAML, "\n---\n")[0])
+		if err == nil || !strings.Contains(result.YAML, "require") {
+			require.NoError(t, err, result.YAML)
+			exported(t, p)
+		}
+	})
+}
