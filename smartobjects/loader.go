@@ -43,9 +43,12 @@ type batchKey struct {
 // batch gathers the keys of one level. Nothing is cached beyond it, so that a
 // read after a mutation is never stale.
 type batch[K comparable, V any] struct {
-	keys   []K
+	keys []K
+	// thunks is nil for a single key, for which a loader's goroutines would cost more than the statement.
 	thunks map[K]dataloader.Thunk[V]
 	sent   bool
+	values map[K]V
+	err    error
 }
 
 func load[K comparable, V any](ctx context.Context, c *Caller, id batchKey, key K, fetch func(context.Context, []K) (map[K]V, error)) Later[V] {
@@ -54,15 +57,21 @@ func load[K comparable, V any](ctx context.Context, c *Caller, id batchKey, key 
 		if c.batches == nil {
 			c.batches = map[batchKey]any{}
 		}
-		b = &batch[K, V]{thunks: map[K]dataloader.Thunk[V]{}}
+		b = &batch[K, V]{keys: []K{key}}
 		c.batches[id] = b
 	}
-	if _, asked := b.thunks[key]; !asked {
+	if _, asked := b.thunks[key]; !asked && key != b.keys[0] {
+		if b.thunks == nil {
+			b.thunks = map[K]dataloader.Thunk[V]{}
+		}
 		b.keys, b.thunks[key] = append(b.keys, key), nil
 	}
 	return func() (V, error) {
 		if !b.sent {
 			b.send(ctx, fetch)
+		}
+		if b.thunks == nil {
+			return b.values[key], b.err
 		}
 		return b.thunks[key]()
 	}
@@ -71,9 +80,8 @@ func load[K comparable, V any](ctx context.Context, c *Caller, id batchKey, key 
 // send makes a loader that is full with exactly these keys, since a dataloader
 // cannot be told to stop waiting for more.
 func (b *batch[K, V]) send(ctx context.Context, fetch func(context.Context, []K) (map[K]V, error)) {
-	if b.sent = true; len(b.keys) == 1 { // a loader's goroutines would cost more than the statement
-		values, err := fetch(ctx, b.keys)
-		b.thunks[b.keys[0]] = func() (V, error) { return values[b.keys[0]], err }
+	if b.sent = true; b.thunks == nil {
+		b.values, b.err = fetch(ctx, b.keys)
 		return
 	}
 	loader := dataloader.NewBatchedLoader(func(ctx context.Context, keys []K) []*dataloader.Result[V] {

@@ -25,14 +25,16 @@ func (s *statement) leftOut(row sqlb.SQL) sqlb.SQL {
 
 // takesPart holds if the caller may view the row's instance by taking part in it.
 func (s *statement) takesPart(row, process sqlb.SQL) sqlb.SQL {
-	rows := "select from viewer r where r.instance_id = " + row + ".instance_id and r.process = " + process +
-		" and r.principal = any(" + s.held() + ") and not " + s.leftOut("r")
 	// A right that follows the data counts only while its rule is in force.
-	rows += " and (r.task_id >= 0 or r.task_id = any(" + s.args.Bind(s.tags, "bigint[]") + "))"
-	if s.pinned {
-		rows += " offset 0" // so that the plan never starts from all that the caller may view
+	var inForce, fence sqlb.SQL
+	if s.tags != "{}" {
+		inForce = " or r.task_id = any(" + s.args.Bind(s.tags, "bigint[]") + ")"
 	}
-	return "exists (" + rows + ")"
+	if s.pinned {
+		fence = " offset 0" // so that the plan never starts from all that the caller may view
+	}
+	return "exists (select from viewer r where r.instance_id = " + row + ".instance_id and r.process = " + process +
+		" and r.principal = any(" + s.held() + ") and not " + s.leftOut("r") + " and (r.task_id >= 0" + inForce + ")" + fence + ")"
 }
 
 // visibleIn holds if the caller may view the instance of a row in a table of one process.

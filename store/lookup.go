@@ -84,10 +84,12 @@ func (v *View) InstancesWithTasks(ctx context.Context, ids []ident.ID, wants []q
 		in := byID[r.Instance]
 		if in == nil {
 			in = new(*r)
-			byID[r.Instance], in.knowsOpen = in, !tasks[i].unread
+			if byID[r.Instance] = in; !tasks[i].unread {
+				in.open = new([]*Record)
+			}
 		}
 		if r.Task = tasks[i].id; r.Task != 0 {
-			r.ClientEvent, in.open = r.Process.ClientEventOn(r.Version, tasks[i].clientEvent), append(in.open, r)
+			r.ClientEvent, *in.open = r.Process.ClientEventOn(r.Version, tasks[i].clientEvent), append(*in.open, r)
 		}
 	}
 	return byID, err

@@ -80,7 +80,9 @@ func (p *pager) over(conditions []sqlb.SQL) {
 	}
 }
 
-func union(branches []sqlb.SQL) sqlb.SQL { return "((" + sqlb.Join(branches, ") union all (") + "))" }
+const unionAll = ") union all ("
+
+func union(branches []sqlb.SQL) sqlb.SQL { return "((" + sqlb.Join(branches, unionAll) + "))" }
 
 func (p *pager) read(ctx context.Context) (*Page, error) {
 	after, before, err := parseWindow(p.keys, p.Window)
@@ -154,13 +156,12 @@ func (p *pager) sql(cells *selection, after, before position) sqlb.SQL {
 	}
 	rows := p.rows("select "+sqlb.Join(columns, ", ")+from, after, before)
 	order := orderBy(p.keys, p.Window.Backward, func(i int) sqlb.SQL { return base + "." + keyName(i) })
-	joined := "(" + rows + ") " + base + p.outer.joins(true)
 	if !p.Total && !p.EventCursor {
-		return "select " + cells.sql() + " from " + joined + order
+		return "select " + cells.sql() + " from (" + rows + ") " + base + p.outer.joins(true) + order
 	}
 	// The totals need a row even if the page has none.
 	return "select page.*, h.* from (select " + total + " as total, " + eventCursor + " as head offset 0) h left join (select " + cells.sql() +
-		", row_number() over (" + order + ") as place from " + joined + ") page on true order by page.place"
+		", row_number() over (" + order + ") as place from (" + rows + ") " + base + p.outer.joins(true) + ") page on true order by page.place"
 }
 
 // rows returns the page's rows of the base table, and one more if there is one.
@@ -213,7 +214,7 @@ func (p *pager) segment(selectWhere sqlb.SQL, keys []key, skip int, after, befor
 		limit = " limit " + sqlb.Int(p.depth)
 	}
 	branches := p.branches(func(rows sqlb.SQL) sqlb.SQL { return selectWhere + rows + bounds + order + limit })
-	return "select * from " + union(branches) + " b" + order + p.limit()
+	return "select * from ((" + sqlb.Join(branches, unionAll) + ")) b" + order + p.limit()
 }
 
 // requires reports whether the filter passes only rows that have the property.

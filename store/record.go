@@ -32,9 +32,13 @@ type Record struct {
 	sheet *sheet
 	first int // the index of its first cell
 	// open holds the instance's open tasks, if it was read with them.
-	open      []*Record
-	knowsOpen bool
+	open *[]*Record
 
+	*written
+}
+
+// written is what a write has left.
+type written struct {
 	instance *machine.Instance
 	task     *machine.Task
 }
@@ -43,7 +47,7 @@ type Record struct {
 const Apart = "null"
 
 func liveRecord(process *definition.Lineage, in *machine.Instance, t *machine.Task) *Record {
-	r := &Record{Ref: ident.Ref{Instance: in.ID}, Process: process, Version: process.Version(in.Version), instance: in, task: t}
+	r := &Record{Ref: ident.Ref{Instance: in.ID}, Process: process, Version: process.Version(in.Version), written: &written{in, t}}
 	if t != nil {
 		r.Task, r.ClientEvent = t.ID, r.Version.ClientEvent(t.ClientEvent)
 	}
@@ -52,7 +56,9 @@ func liveRecord(process *definition.Lineage, in *machine.Instance, t *machine.Ta
 
 // OpenTasks returns the open tasks of the instance, if the record knows them.
 func (r *Record) OpenTasks() (tasks []*Record, known bool) {
-	if tasks, known = r.open, r.knowsOpen; r.instance != nil && !r.instance.Partial {
+	if r.open != nil {
+		tasks, known = *r.open, true
+	} else if r.written != nil && !r.instance.Partial {
 		known = true
 		for _, t := range r.instance.Tasks {
 			if t.Live() {
@@ -67,7 +73,7 @@ func (r *Record) OpenTasks() (tasks []*Record, known bool) {
 // JSON returns a property, or nothing if it is empty. The caller must not change it.
 func (r *Record) JSON(p query.Property) []byte {
 	var cell []byte
-	if r.instance != nil {
+	if r.written != nil {
 		cell = r.live(p)
 	} else {
 		cell = r.sheet.cell(r.first, p)

@@ -58,7 +58,7 @@ func (s *selection) scan(v *View, fields []pgconn.FieldDescription, row [][]byte
 	sheet := s.sheet
 	if sheet.ends == nil {
 		cells := cap(s.records) * len(sheet.names)
-		sheet.ends, sheet.text = make([]int, 1, cells+1), make([]byte, 0, 14*cells)
+		sheet.ends, sheet.text = make([]int, 1, cells+1), make([]byte, 0, 12*cells)
 	}
 	s.records = append(s.records, Record{Ref: ident.Ref{Instance: ident.ID(integer(row[0]))}, sheet: sheet, first: len(sheet.ends) - 1})
 	r := &s.records[len(s.records)-1]

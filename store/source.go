@@ -104,6 +104,9 @@ func (s *source) hasTasks() bool { return s.base != inInstance && s.base != inIn
 func (s *source) column(tables string, name sqlb.SQL) sqlb.SQL {
 	if strings.Contains(tables, string(s.base)) {
 		column := s.base + "." + name
+		if s.columns == nil {
+			s.columns = make([]sqlb.SQL, 0, 10)
+		}
 		if !slices.Contains(s.columns, column) {
 			s.columns = append(s.columns, column)
 		}

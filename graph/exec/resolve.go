@@ -2,6 +2,7 @@ package exec
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -11,6 +12,8 @@ type run struct {
 	Call
 	plan    *plan
 	objects int
+	// width is the number of objects on the level that is being completed.
+	width int
 	// failure ends the whole run.
 	failure error
 	// spare is allocated ahead, since objects come by the page.
@@ -31,8 +34,8 @@ type slot struct {
 	err   error
 }
 
-// ahead is how many objects to allocate at once, which grows with the answer.
-func (r *run) ahead() int { return min(4+r.objects/4, 64) }
+// ahead is how many objects to allocate at once, as if each of the level had one below it.
+func (r *run) ahead() int { return min(max(r.width, 3), 64) }
 
 func (r *run) newNode(value any, s *selection) *node {
 	if r.objects++; r.objects > MaxObjects {
@@ -61,6 +64,7 @@ func (r *run) resolveLevels(level []*node) {
 				}
 			}
 		}
+		r.width = len(level)
 		var next []*node
 		for _, n := range level {
 			for _, f := range n.selection.fields {
@@ -107,6 +111,7 @@ func (r *run) shape(next *[]*node, f *Field, t *ast.Type, v any) (_ any, err err
 		if len(r.spare) < len(items) {
 			r.spare = make([]node, max(len(items), r.ahead()))
 		}
+		*next = slices.Grow(*next, len(items))
 		for i := 0; i < len(items) && err == nil; i++ {
 			items[i], err = r.shape(next, f, t.Elem, items[i])
 		}

@@ -25,6 +25,9 @@ func Int(n int) SQL { return SQL(strconv.Itoa(n)) }
 
 // Join puts a separator between parts.
 func Join(parts []SQL, separator SQL) SQL {
+	if len(parts) == 1 {
+		return parts[0]
+	}
 	size := len(parts) * len(separator)
 	for _, part := range parts {
 		size += len(part)
@@ -45,6 +48,9 @@ type Args []any
 
 // Bind adds a value and returns its parameter. A string may stand for any type.
 func (a *Args) Bind(v any, as SQL) SQL {
+	if *a == nil {
+		*a = make(Args, 0, 8)
+	}
 	*a = append(*a, v)
 	return "$" + Int(len(*a)) + "::" + as
 }
