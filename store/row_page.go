@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/query"
 	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/store/sqlb"
@@ -31,6 +32,20 @@ type RowPage struct {
 	Total int64
 
 	keys []key
+	// next is the row after the page, if the key may repeat.
+	next *Row
+}
+
+// endBeforeTies leaves to the next page the rows that have its first row's
+// position, since a cursor would lead past them all. It reports whether some row is left.
+func (p *RowPage) endBeforeTies() bool {
+	if p.next == nil || len(p.Rows) == 0 {
+		return true
+	}
+	for tie := p.Cursor(p.next); len(p.Rows) > 0 && p.Cursor(p.Rows[len(p.Rows)-1]) == tie; {
+		p.Rows = p.Rows[:len(p.Rows)-1]
+	}
+	return len(p.Rows) > 0
 }
 
 // Cursor returns the position of one of the page's rows.
@@ -174,10 +189,15 @@ func (p *rowPager) read(ctx context.Context, pages []RowPage) error {
 				page.Rows = make([]*Row, 0, usual)
 			}
 			page.Rows = append(page.Rows, cells.scan(fields, row))
+		} else if p.Cursors && p.Object.KeyMayRepeat() {
+			page.next = cells.scan(fields, row)
 		}
 	})
 	for i := range pages {
-		if pages[i].keys = keys; p.Window.Backward {
+		if pages[i].keys = keys; !pages[i].endBeforeTies() && err == nil {
+			err = fault.New(fault.Conflict, "the key of %s is not unique, and more rows share one than fit on this page: ask for a longer page, or give it a key that tells its rows apart", p.Object.Name)
+		}
+		if p.Window.Backward {
 			slices.Reverse(pages[i].Rows)
 		}
 	}

@@ -157,6 +157,11 @@ func (r *reader) readKey(o *SmartObject, n *node) {
 	}
 }
 
+// KeyMayRepeat reports whether the key is one that the database does not keep unique.
+func (o *SmartObject) KeyMayRepeat() bool {
+	return o.Key != nil && !slices.Equal(o.Key, o.storedAll(o.Table.Key))
+}
+
 func (r *reader) readMethods(o *SmartObject, n *node) {
 	if n == nil {
 		o.Methods = []Method{ReadRow, ListRows}
