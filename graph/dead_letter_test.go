@@ -90,3 +90,22 @@ func TestALaterTryThatCannotBeStoredIsADeadLetter(t *testing.T) {
 	root.Get(`mutation { goRaise { cursor } }`)
 	require.Contains(t, deadLetter(t, root).Get("error").Str, "could not be stored")
 }
+
+func TestAPolicyThatIsGivenAnotherEventDoesNotRunForItsBacklog(t *testing.T) {
+	node := graphtest.Start(t, noting, "{ event: Stop }", notingPolicy("old"))
+	root, db := node.As("root"), graphtest.Connect(t, node.Database)
+	_, err := db.Exec(t.Context(), "alter table routeslip.pending alter due set default 'infinity'")
+	require.NoError(t, err)
+	root.Get(`mutation { goRaise { cursor } }`)
+	require.NoError(t, node.TryDeploy(strings.Replace(notingPolicy("new"), "event: Go", "event: Stop", 1)))
+	_, err = db.Exec(t.Context(), "update routeslip.pending set due = '-infinity'")
+	require.NoError(t, err)
+	require.Eventually(t, func() bool { return root.Admin().Get(`{ policies { waiting } }`).Get("0.waiting").Int() == 0 }, 20*time.Second, 20*time.Millisecond)
+	require.Equal(t, []string{"Go"}, list(root.Get(`{ events { nodes { name } } }`).Get("nodes.#.name")))
+
+	letter := deadLetter(t, root)
+	require.Equal(t, "the policy no longer reacts to this event", letter.Get("error").Str)
+	require.NoError(t, node.TryDeploy(notingPolicy("old")))
+	root.Admin().Get(`mutation { deadLetterRetry(id: "` + letter.Get("id").Str + `") }`)
+	require.Equal(t, "old", noted(t, root))
+}

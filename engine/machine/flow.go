@@ -110,7 +110,11 @@ func (s *step) advance(b *Branch) bool {
 	if b.Failure != nil || b.Wait != nil || b.Gate == AtJoin {
 		return false
 	}
-	moved, err := true, error(nil)
+	moved, err := true, s.unwanted(b)
+	if err != nil {
+		s.raise(b, err)
+		return true
+	}
 	switch event := s.current(b).(type) {
 	case *definition.ClientEvent:
 		moved, err = s.clientEvent(b, event)

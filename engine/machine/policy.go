@@ -66,6 +66,16 @@ func (s *step) tooDeep() error {
 	return nil
 }
 
+// unwanted stops a run whose policy has been given another event since, unless
+// it has done all its steps. Those that are left were not written for this event.
+func (s *step) unwanted(b *Branch) error {
+	t := s.in.Flow.Trigger
+	if t == nil || s.Shared.PolicyOf(s.in.Process).Wants(string(t.Kind), t.Subject) || b.Activity == "do" && b.Gate == "" && s.current(b) == nil {
+		return nil
+	}
+	return fatal{errors.New("the policy no longer reacts to this event")}
+}
+
 // backOff makes a policy's run try its event again later, if it has tries left.
 func (s *step) backOff(b *Branch, failure *Failure, final bool) bool {
 	if s.in.Flow.Trigger == nil {
