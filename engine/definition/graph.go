@@ -16,23 +16,28 @@ func (r *processReader) connect() {
 		}
 	}
 	// A jump of the whole process ends every branch, so no join waits for it.
-	roots := append(jumps(r.Escalations, r.OnError, nil), r.Start...)
-	forward, visited := edges{}, map[*Activity]int{}
-	for _, a := range append(r.Start[:len(r.Start):len(r.Start)], roots...) {
-		all.withoutLoops(a, visited, forward)
-	}
+	start, restart := &Activity{}, &Activity{}
+	all[start], all[restart] = r.Start, append(jumps(r.Escalations, r.OnError, nil), start)
+	reached := all.reachable(restart, func(*Activity) bool { return true })
 	for _, a := range r.Activities {
 		// A misspelt line is one fault, and a stored process has been accepted.
-		if visited[a] == 0 && r.shared != nil && !r.lostTarget {
+		if !reached[a] && r.shared != nil && !r.lostTarget {
 			r.Add(a.Pos, "nothing leads to the activity %s", a.Name)
 		}
 	}
+	if len(r.Joins) == 0 {
+		return
+	}
+	delete(all, restart)
+	forward := all.withoutLoops(append([]*Activity{start}, r.Activities...))
+	delete(all, start)
+	back, linesBack := all.reversed(), lines.reversed()
 	for _, join := range r.Joins {
 		// A branch that would pass a later join on its way round a loop cannot
 		// come, since that join waits for this one.
 		later := forward.reachable(join, func(*Activity) bool { return true })
 		open := func(a *Activity) bool { return a.Join == "" || !later[a] }
-		join.feeders, join.lineFeeders = all.reversed().reachable(join, open), lines.reversed().reachable(join, open)
+		join.feeders, join.lineFeeders = back.reachable(join, open), linesBack.reachable(join, open)
 	}
 }
 
@@ -59,22 +64,6 @@ func jumps(escalations []*Escalation, handler *Handler, events []Event) (targets
 		}
 	}
 	return targets
-}
-
-// withoutLoops copies the edges from a into forward, but for those that close a loop.
-func (e edges) withoutLoops(a *Activity, visited map[*Activity]int, forward edges) {
-	const onPath, done = 1, 2
-	if visited[a] != 0 {
-		return
-	}
-	visited[a] = onPath
-	for _, to := range e[a] {
-		if visited[to] != onPath {
-			forward[a] = append(forward[a], to)
-			e.withoutLoops(to, visited, forward)
-		}
-	}
-	visited[a] = done
 }
 
 func (e edges) reversed() edges {

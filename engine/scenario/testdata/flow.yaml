@@ -210,3 +210,27 @@ steps:
   - act: { as: cy, action: ok }
   - act: { as: eve, action: ok }
   - expect: { state: ACTIVE, tasks: Aside }
+---
+process: Relaunch
+start: [Text, Photo, Drawing]
+activities:
+  Text: { destinations: [ann], events: [{ client: Write, actions: [done] }], lines: [{ to: Page }] }
+  Photo: { destinations: [ann], events: [{ client: Shoot, actions: [done] }], lines: [{ to: Pictures }] }
+  Drawing: { destinations: [ann], events: [{ client: Draw, actions: [done] }], lines: [{ to: Pictures }] }
+  Pictures: { join: all, lines: [{ to: Page }] }
+  Page:
+    join: all
+    destinations: [ann]
+    events: [{ client: Proof, actions: [print, again] }]
+    lines: [{ outcome: again, to: [Text, Photo, Drawing] }, { to: end }]
+---
+scenario: a join waits for the join before it, though a loop leads back to all the branches
+steps:
+  - start: { process: Relaunch, as: ann }
+  - act: { as: ann, task: Write, action: done }
+  - expect: { tasks: [Shoot, Draw] }
+  - act: { as: ann, task: Shoot, action: done }
+  - act: { as: ann, task: Draw, action: done }
+  - act: { as: ann, task: Proof, action: again }
+  - act: { as: ann, task: Write, action: done }
+  - expect: { tasks: [Shoot, Draw] }
