@@ -60,7 +60,7 @@ func TestEachModelIsImportedOrRefusedByElement(t *testing.T) {
 }
 
 func TestEveryToolGivesTheSameRoutes(t *testing.T) {
-	const users, start = "{ ann: { groups: [Employee lane] } }", "start: { process: $P, as: ann }\n"
+	const users, start = "{ ann: { groups: [A, Employee lane] } }", "start: { process: $P, as: ann }\n"
 	for _, model := range models(t, "miwg/*/A.1.0*") {
 		playImport(t, model, users, start+strings.Repeat("act: { as: ann, action: done }\n", 3)+"expect: { state: COMPLETED, path: [Task1, Task2, Task3] }")
 	}
@@ -137,6 +137,8 @@ func TestTheExamplesPassTheirScenariosAfterARoundTrip(t *testing.T) {
 	dir := roundTrip(t, graphtest.Root("examples/orders"))
 	require.Equal(t, "No failures. Scenarios: 4.\n", run(t, "test", dir, roundTrip(t, graphtest.Root("examples/leave")), "testdata/example-routes.yaml"))
 
+	roundTrip(t, graphtest.Root("examples/equipment"))
+
 	write(t, dir, "recipes/recipes.yaml", strings.Join(blocks(t, "docs/recipes.md", "yaml"), "\n---\n"))
 	recipes := filepath.Join(dir, "recipes")
 	require.Equal(t, run(t, "test", recipes), run(t, "test", roundTrip(t, recipes)))
@@ -150,7 +152,8 @@ func TestTheSharedExamplesPassTheirScenariosAfterARoundTrip(t *testing.T) {
 func TestExportAsksWhichProcess(t *testing.T) {
 	_, stderr, err := try("export", graphtest.Root("examples"))
 	require.Error(t, err)
-	require.Contains(t, stderr, "pick a process with --process: LeaveRequest, OrderApproval")
+	require.Contains(t, stderr, "pick a process with --process: ")
+	require.Contains(t, stderr, "LeaveRequest, OrderApproval")
 	require.Contains(t, run(t, "export", graphtest.Root("examples"), "--process", "OrderApproval", "--format", "mermaid"), `a1 -->|"approve"| a2`)
 }
 

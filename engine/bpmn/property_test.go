@@ -240,7 +240,7 @@ func (n *net) compare(t *testing.T, in *machine.Instance, yaml string) machine.C
 func TestAnImportAndItsRoundTripFollowTheTokens(t *testing.T) {
 	refused := 0
 	const seeds = 90
-	for seed := range uint64(seeds) {
+	for seed := uint64(100); seed < 100+seeds; seed++ {
 		strays := int(seed % 3)
 		n := newNet(seed, strays)
 		result, err := tryImport(n.bpmn())

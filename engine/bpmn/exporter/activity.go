@@ -23,12 +23,17 @@ type activity struct {
 
 // parallelJoins finds the joins that act as a parallel gateway does. The others are drawn as inclusive.
 func (m *model) parallelJoins() map[*definition.Activity]bool {
+	jumpedTo := map[*definition.Activity]bool{}
+	flow := func(w tokens.Way) any {
+		jumpedTo[w.To] = jumpedTo[w.To] || w.Line == tokens.Jump
+		return w
+	}
 	verdicts, complete := tokens.Compare(tokens.Model{
-		Process: m.Process, Flow: func(w tokens.Way) any { return w }, Otherwise: func(*definition.Activity, int) bool { return false },
+		Process: m.Process, Flow: flow, Otherwise: func(*definition.Activity, int) bool { return false },
 	})
 	parallel := map[*definition.Activity]bool{}
 	for join, v := range verdicts {
-		parallel[join] = complete && join.Join == definition.JoinAll && v.Parallel() && v.Flows > 1
+		parallel[join] = complete && join.Join == definition.JoinAll && v.Parallel() && v.Flows > 1 && !jumpedTo[join]
 	}
 	for _, e := range m.Escalations {
 		delete(parallel, e.GoTo)
@@ -172,38 +177,41 @@ func (m *model) fill(n *node, event *outline.Node, name string) {
 	keep(n.el, event)
 }
 
-// drawSplit draws the lines, and returns a function that leads another node to them.
-func (a *activity) drawSplit() (leadToLines func(*node)) {
+// drawSplit draws the lines, and returns the node at which an escalation with an outcome takes them.
+func (a *activity) drawSplit() *node {
 	lines := a.Lines
 	if len(lines) == 0 {
 		lines = []definition.Line{{}}
 	}
 	first := lines[0]
-	switch straight := len(lines) == 1 && first.Outcome == "" && first.When == nil; {
+	straight := len(lines) == 1 && first.Outcome == "" && first.When == nil
+	// Only an exclusive gateway can take several flows without joining them.
+	forks := straight && len(first.To) > 1 || !straight && a.SplitAll
+	if (forks || straight) && slices.ContainsFunc(a.Activity.Escalations, func(e *definition.Escalation) bool { return e.Outcome != "" }) || forks && a.chief == nil {
+		a.adoptIfEmpty(a.push("exclusiveGateway", ""))
+	}
+	merge := a.last
+	switch {
 	case straight && len(first.To) == 0:
 		end := a.push("endEvent", "")
 		if a.adoptIfEmpty(end); first.Stop {
 			end.el.Add("terminateEventDefinition")
 		}
-	case straight && len(first.To) == 1:
+	case straight:
 		if a.chief == nil {
 			a.adoptIfEmpty(a.push("intermediateThrowEvent", ""))
 		}
 		a.leadTo(a.last, names(first.To), "", "")
-		return func(from *node) { a.leadTo(from, names(first.To), "", "") }
-	case straight:
-		fork := a.adoptIfEmpty(a.push("parallelGateway", ""))
-		for _, to := range first.To {
-			a.leadTo(fork, []string{to.Name}, "", "")
-		}
 	default:
 		gateway := a.adoptIfEmpty(a.push(map[bool]string{true: "inclusiveGateway", false: "exclusiveGateway"}[a.SplitAll], ""))
 		for i, line := range lines {
 			a.drawLine(gateway, line, i == len(lines)-1 && !a.SplitAll)
 		}
+		if !a.SplitAll {
+			return gateway
+		}
 	}
-	last := a.last
-	return func(from *node) { from.flowTo(last, "", "") }
+	return merge
 }
 
 // adoptIfEmpty makes a node stand for an activity that has nothing else to draw.

@@ -46,7 +46,7 @@ func (a *activity) drawHandler(host *node, owner *outline.Node, of string) {
 	a.leadTo(n, []string{to.String()}, "", "")
 }
 
-func (a *activity) drawBoundaries(leadToLines func(*node)) {
+func (a *activity) drawBoundaries(lines *node) {
 	a.drawHandler(a.chief, a.keys, "activity")
 	for i, keys := range a.keys.Take("escalations").Items() {
 		e, n := a.Activity.Escalations[i], a.boundary(a.chief, timerName(keys))
@@ -63,7 +63,7 @@ func (a *activity) drawBoundaries(leadToLines func(*node)) {
 		case e.GoTo != nil:
 			a.leadTo(n, []string{e.GoTo.Name}, "", "")
 		case e.Outcome != "":
-			leadToLines(n)
+			n.flowTo(lines, "", "")
 		default:
 			n.el.Set("cancelActivity", "false")
 			last := n

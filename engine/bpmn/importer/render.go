@@ -15,6 +15,9 @@ var oneLine, escape = bpmn.OneLine, translate.Escape
 // render returns the document of the process.
 func (p *process) render() *outline.Node {
 	p.steps = p.ordered()[1:]
+	if p.native {
+		slices.SortStableFunc(p.steps, func(a, b *step) int { return a.from.Line - b.from.Line })
+	}
 	p.nameSteps()
 	activities := outline.Map()
 	for _, s := range append(p.steps, p.top) {
