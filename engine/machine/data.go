@@ -62,7 +62,7 @@ func (s *step) change(writes []change, activity string, byCaller bool) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	changes, err := s.complete(changes, byCaller)
+	changes, err := s.complete(changes, byCaller, s.ahead == nil)
 	if err != nil {
 		for _, c := range slices.Backward(changes) {
 			s.put(c.field.Name, c.before)
@@ -95,8 +95,13 @@ func (s *step) put(name string, v any) {
 }
 
 // complete adds the computed fields to some changes, and checks the data as a whole.
-func (s *step) complete(changes []change, byCaller bool) ([]change, error) {
+// If they were current before, those that the changes cannot alter are left as they are.
+func (s *step) complete(changes []change, byCaller, wereCurrent bool) ([]change, error) {
 	for _, f := range s.version.Computed {
+		read := func(c change) bool { return slices.Contains(f.Computed.Reads, c.field.Name) }
+		if wereCurrent && f.Computed.OnlyData && !slices.ContainsFunc(changes, read) {
+			continue
+		}
 		v, err := s.compute(f)
 		if err != nil {
 			return changes, err

@@ -97,7 +97,7 @@ func (s *step) settle() {
 	for moved := !s.in.Flow.Suspended; moved; {
 		moved = false
 		for _, b := range slices.Clone(s.in.Flow.Branches) {
-			for slices.Contains(s.in.Flow.Branches, b) && s.advance(b) {
+			for !b.rests() && slices.Contains(s.in.Flow.Branches, b) && s.advance(b) {
 				moved, s.Changed = true, true
 			}
 		}
@@ -105,9 +105,14 @@ func (s *step) settle() {
 	}
 }
 
+// rests reports that only a command, or a join, can move the branch.
+func (b *Branch) rests() bool {
+	return b.Failure != nil || b.Wait != nil || b.Gate == AtJoin || b.Side == nil && b.Round != nil && b.Round.Open && !b.Round.Undecided
+}
+
 // advance takes a branch one move on, and reports whether it could.
 func (s *step) advance(b *Branch) bool {
-	if b.Failure != nil || b.Wait != nil || b.Gate == AtJoin {
+	if b.rests() {
 		return false
 	}
 	moved, err := true, s.unwanted(b)

@@ -50,7 +50,7 @@ func (s *step) start(originator string, data map[string]any, files fileSource, b
 			changes = s.write(changes, change{field: f, after: v})
 		}
 	}
-	if changes, err = s.complete(changes, true); err != nil {
+	if changes, err = s.complete(changes, true, false); err != nil {
 		return err
 	}
 	s.emit(InstanceStarted, about().with(changes))

@@ -2,8 +2,10 @@ package machine_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -153,5 +155,45 @@ activities:
 	require.Equal(t, &machine.Need{Fields: []string{"used"}}, r.act("ann", "done", nil))
 	r.Data["used"] = "x"
 	require.NoError(t, r.act("ann", "done", nil))
+	require.Equal(t, machine.Completed, r.State)
+}
+
+func TestAComputedFieldIsWorkedOutOnlyIfItCanDiffer(t *testing.T) {
+	r := start(t, `
+process: P
+data:
+  lines: { type: Int, list: true }
+  note: Int
+  total: { type: Int, computed: "sum(data.lines.map(n, n * 2))" }
+  next: { type: Int, computed: data.total + 1 }
+  seen: { type: DateTime, computed: now() }
+  boss: { type: String, computed: originator.manager }
+activities:
+  A: { destinations: [ann], events: [{ client: Do, actions: [done] }] }`, data{"lines": []any{int64(1)}})
+	lines := r.Data["lines"]
+	r.Data["lines"], r.env.Now = machine.Unloaded{}, r.env.Now.Add(time.Hour)
+	r.env.Directory = r.env.Directory.With([]directory.Account{{ID: "ann", Profile: directory.Profile{Manager: "root"}}})
+	require.NoError(t, r.do("root", machine.Update{Data: data{"note": int64(1)}}))
+	require.EqualValues(t, 3, r.Data["next"])
+	require.Equal(t, "root", r.Data["boss"])
+	require.WithinDuration(t, r.env.Now, r.Data["seen"].(time.Time), time.Millisecond)
+
+	r.Data["lines"] = lines
+	require.NoError(t, r.do("root", machine.Update{Data: data{"lines": []any{int64(2), int64(3)}}}))
+	require.EqualValues(t, 11, r.Data["next"])
+}
+
+func TestAnActionInOneOfManyBranchesNeedsNoOtherTask(t *testing.T) {
+	process := "process: P\nstart: [A0, A1, A2, A3, A4, A5, A6, A7]\nactivities:\n  End: { join: all }\n"
+	for i := range 8 {
+		process += fmt.Sprintf("  A%d: { destinations: [ann], events: [{ client: Do%[1]d, actions: [done] }], lines: [{ to: End }] }\n", i)
+	}
+	r := start(t, process, nil)
+	require.True(t, r.Wide())
+	for _, task := range r.Tasks {
+		require.Equal(t, machine.Active, r.State)
+		r.Tasks, r.Partial = []*machine.Task{task}, true
+		require.NoError(t, r.act("ann", "done", nil))
+	}
 	require.Equal(t, machine.Completed, r.State)
 }

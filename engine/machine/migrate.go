@@ -102,7 +102,7 @@ func (m migration) carryData() ([]change, error) {
 		}
 		changes = m.write(changes, change{field: f, after: v})
 	}
-	return m.complete(changes, len(given) > 0)
+	return m.complete(changes, len(given) > 0, false)
 }
 
 func (m migration) carried(f, was *definition.Field) (v any, err error) {

@@ -171,7 +171,13 @@ func (in *Instance) Finished() bool { return in.State == Completed || in.State =
 
 // Wide reports whether the instance has so many open tasks that it should be read as Partial.
 func (in *Instance) Wide() bool {
-	return slices.ContainsFunc(in.Flow.Branches, func(b *Branch) bool { return b.Side == nil && b.Round != nil && b.Round.Live >= wideRound })
+	open := 0
+	for _, b := range in.Flow.Branches {
+		if b.Side == nil && b.Round != nil {
+			open += b.Round.Live
+		}
+	}
+	return open >= wideRound
 }
 
 // Task returns the loaded task with the id, or nil.
@@ -189,9 +195,10 @@ func (in *Instance) clone() *Instance {
 	flow := &next.Flow
 	flow.Actors, flow.Timers, flow.Missed = maps.Clone(flow.Actors), slices.Clone(flow.Timers), slices.Clone(flow.Missed)
 	flow.Branches = make([]*Branch, len(in.Flow.Branches))
+	copies := make([]Branch, len(in.Flow.Branches))
 	for i, b := range in.Flow.Branches {
-		flow.Branches[i] = new(*b)
-		flow.Branches[i].Round = b.Round.clone()
+		copies[i], flow.Branches[i] = *b, &copies[i]
+		copies[i].Round = b.Round.clone()
 	}
 	return &next
 }

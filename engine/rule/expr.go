@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,6 +41,8 @@ type Expr struct {
 	Reads []string
 	// Names lists the names of the Env that it uses.
 	Names []string
+	// OnlyData reports that nothing but the fields in Reads can change its result.
+	OnlyData bool
 
 	program    cel.Program
 	result     *types.Type
@@ -76,6 +79,7 @@ func (e *Env) Compile(source string) (*Expr, []*Error) {
 		return nil, r.faults
 	}
 	x.Reads, x.Names = r.reads, r.names
+	x.OnlyData = !r.usesNow && !slices.ContainsFunc(x.Names, func(name string) bool { return name != "data" && e.names.Field(name) != nil })
 	if x.program, err = runEnv().PlanProgram(runnable); err != nil {
 		return nil, []*Error{{Message: err.Error()}}
 	}

@@ -47,6 +47,7 @@ type rewriter struct {
 	items map[string]*value.Type
 
 	reads, names []string
+	usesNow      bool
 	faults       []*Error
 }
 
@@ -201,6 +202,7 @@ func (r *rewriter) operation(e ast.Expr, mayBeEmpty bool) ast.Expr {
 	case c.IsMemberFunction():
 		return factory.NewMemberCall(e.ID(), name, r.rewrite(c.Target(), false), r.rewriteAll(args, false)...)
 	case name == "now":
+		r.usesNow = true
 		return factory.NewIdent(e.ID(), Now)
 	case name == "sum":
 		return r.call(ownPrefix+name, r.spending(r.rewrite(args[0], false)))
