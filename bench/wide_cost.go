@@ -22,13 +22,16 @@ type cost struct {
 }
 
 // once measures what cannot be done again.
-func (t *trial) once(feature string, do func()) { t.measure(feature, 1, do) }
+func (t *trial) once(feature string, do func()) { t.each(feature, 1, do) }
 
-// often takes the median of up to 25 runs.
-func (t *trial) often(feature string, do func()) { t.measure(feature, 25, do) }
+// each takes the median of so many runs.
+func (t *trial) each(feature string, runs int, do func()) { t.measure(feature, runs, runs, do) }
 
-// measure repeats for a tenth of the length of a run, and at least twice more if it may.
-func (t *trial) measure(feature string, most int, do func()) {
+// often takes the median of 3 to 25 runs.
+func (t *trial) often(feature string, do func()) { t.measure(feature, 3, 25, do) }
+
+// measure goes on past the least runs for a tenth of the flag length.
+func (t *trial) measure(feature string, least, most int, do func()) {
 	if t.err != nil {
 		return
 	}
@@ -37,7 +40,7 @@ func (t *trial) measure(feature string, most int, do func()) {
 	}
 	var times []float64
 	own, database := t.ownCPU(), t.databaseCPU()
-	for first := time.Now(); t.err == nil && len(times) < most && (len(times) < 3 || time.Since(first) < *length/10); {
+	for first := time.Now(); t.err == nil && len(times) < most && (len(times) < least || time.Since(first) < *length/10); {
 		began := time.Now()
 		do()
 		times = append(times, 1000*time.Since(began).Seconds())

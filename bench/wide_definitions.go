@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql/introspection"
+	"github.com/tidwall/gjson"
 )
 
 // deploys times what a project goes through before any work. Each file that change writes differs in one line.
@@ -24,7 +25,7 @@ func (t *trial) deploys(change func(round int)) {
 }
 
 func (t *trial) restarts() {
-	t.measure("start-up", 3, func() {
+	t.each("start-up", 3, func() {
 		t.stop()
 		t.serve()
 	})
@@ -189,15 +190,16 @@ func (t *trial) route(activities string) {
 	t.often("slip", func() {
 		t.equal(t.ask(clerk, `{ r: route(id: %q) { _slip { status activity } } }`, id).Get("_slip.#"), t.size)
 	})
-	t.once("every action", func() {
-		for t.err == nil && state != "COMPLETED" {
-			tasks := t.askWith(clerk, `query($id: ID!) { r: route(id: $id) { _tasks { id } } }`, `{"id":%q}`, id).Get("_tasks.#.id").Array()
-			t.expect(len(tasks) > 0, "the instance is %s, and has no task", state)
-			for _, task := range tasks {
-				state = t.act(task.Str, "done")
-			}
+	var tasks []gjson.Result
+	t.each("an action, on the way to the end", t.size, func() {
+		if len(tasks) == 0 {
+			tasks = t.askWith(clerk, `query($id: ID!) { r: route(id: $id) { _tasks { id } } }`, `{"id":%q}`, id).Get("_tasks.#.id").Array()
+		}
+		if t.expect(len(tasks) > 0, "the instance is %s, and has no task", state); t.err == nil {
+			state, tasks = t.act(tasks[0].Str, "done"), tasks[1:]
 		}
 	})
+	t.equal(state, "COMPLETED")
 }
 
 const routeActivity = "  A%d: { destinations: [u0], events: [{ client: Step%[1]d, actions: [done] }], lines: [{ when: data.amount > 0, to: %s }] }\n"
@@ -231,7 +233,7 @@ func (t *trial) versions() {
 	for range t.size - 5 {
 		add()
 	}
-	t.measure("deploy one more", 5, add)
+	t.each("deploy one more", 5, add)
 	t.restarts()
 	t.often("list", func() {
 		t.equal(t.ask(clerk, `{ r: claim1List(first: 1000) { nodes { _version amount } } }`).Get("nodes.#"), version)

@@ -90,12 +90,12 @@ func (t *trial) listItems() {
 	t.open(orderWithLines)
 	lines := "[" + strings.TrimSuffix(numbered(t.size, `{"sku":"item-#","quantity":2,"price":"1.50"},`), ",") + "]"
 	var id, task string
-	t.measure("typed start", 3, func() {
+	t.each("typed start", 3, func() {
 		order := t.askWith(clerk, `mutation($i: OrderStartInput!) { r: orderStart(input: $i) { id total _tasks { id } } }`, `{"i":{"lines":%s}}`, lines)
 		t.equal(order.Get("total").Float(), 3*t.size)
 		id, task = order.Get("id").Str, order.Get("_tasks.0.id").Str
 	})
-	t.measure("generic start", 3, func() {
+	t.each("generic start", 3, func() {
 		t.equal(t.askWith(clerk, `mutation($d: JSON) { r: instanceStart(process: "Order", data: $d) { _state } }`, `{"d":{"lines":%s}}`, lines).Get("_state"), "ACTIVE")
 	})
 	t.often("read", func() {
@@ -128,7 +128,7 @@ func (t *trial) largeValue() {
 		{"XML", "markup", `"<all>` + numbered(pieces, "<item n='#'>ok</item>") + `</all>"`},
 		{"text", "text", `"` + hex.EncodeToString(noise(t.size*500)) + `"`},
 	} {
-		t.measure("start with "+v.kind, 3, func() {
+		t.each("start with "+v.kind, 3, func() {
 			id = t.askWith(clerk, `mutation($i: PaperStartInput!) { r: paperStart(input: $i) { id } }`, `{"i":{%q:%s}}`, v.field, v.value).Get("id").Str
 		})
 		var read string
@@ -143,7 +143,7 @@ func (t *trial) files() {
 	t.serve()
 	content := noise(t.size << 20)
 	var answer bytes.Buffer
-	t.measure("upload", 3, func() {
+	t.each("upload", 3, func() {
 		answer.Reset()
 		t.fetch(&answer, http.MethodPost, "/files?name=scan.bin", bytes.NewReader(content))
 	})

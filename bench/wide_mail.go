@@ -80,7 +80,7 @@ activities:
 		}
 		t.reaches("invoice", sent)
 	})
-	t.measure("one with 50 KB for each", 3, func() { send(large) })
+	t.each("one with 50 KB for each", 3, func() { send(large) })
 	t.equal(t.sql("select count(*) from routeslip.file"), sent)
 	var links []string
 	t.once("notices", func() {

@@ -34,6 +34,9 @@ func (t *trial) users() {
 		t.equal(t.ask(clerk, `mutation { r: outOfOfficeSet(to: "p1", until: "2100-01-01T00:00:00Z") { id } }`).Get("id"), "u0")
 	})
 	t.often("one group", func() { t.equal(t.administer(`{ r: users(group: "team7") { id name } }`).Get(`#(id%"p*")#|#`), 10) })
+	t.often("search for a name", func() {
+		t.equal(t.ask(clerk, `{ r: routeslipPrincipals(search: "person 77") { name } }`).Get("0.name"), "Person 77")
+	})
 	t.often("all users", func() { t.equal(t.administer(`{ r: users { id name groups } }`).Get("#"), t.size+4) })
 	t.often("token", func() { t.contains(t.command("token", "p1", "--database-url", t.lab.url("wide")), "rsk_") })
 }
@@ -52,13 +55,13 @@ directory:
 ` + numbered(t.size-1, "    p#: { groups: [clerks] }\n"))
 	var ids []string
 	start := func() { ids = append(ids, t.ask(clerk, `mutation { r: motionStart { id } }`).Get("id").Str) }
-	t.measure("start", 3, start)
+	t.each("start", 3, start)
 	t.often("slip", func() {
 		t.equal(t.ask(clerk, `{ r: motion(id: %q) { _slip { status user { name } } } }`, ids[0]).Get("_slip.#"), t.size)
 	})
 	for _, vote := range [][2]string{{"support", "ACTIVE"}, {"oppose", "COMPLETED"}} {
 		tasks := t.ask(clerk, `{ r: worklist { nodes { id } } }`).Get("nodes.#.id").Array()
-		t.measure(vote[0], len(tasks), func() {
+		t.each(vote[0], len(tasks), func() {
 			t.equal(t.act(tasks[0].Str, vote[0]), vote[1])
 			tasks = tasks[1:]
 		})

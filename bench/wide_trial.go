@@ -207,9 +207,9 @@ func (t *trial) many(count int, field string) {
 	})
 }
 
-// sql returns the one value of a statement.
+// sql returns the one value of a statement, which is planned anew as a reporting tool's is.
 func (t *trial) sql(statement string) (text string) {
-	t.must(t.db.QueryRow(t.ctx, "select coalesce(("+statement+")::text, '')").Scan(&text))
+	t.must(t.db.QueryRow(t.ctx, "select coalesce(("+statement+")::text, '')", pgx.QueryExecModeSimpleProtocol).Scan(&text))
 	return text
 }
 

@@ -38,12 +38,12 @@ func (t *trial) batches() {
 	t.open(numbered(1, claim))
 	t.many(runs*t.size, "claim1Start(input: {number: $n})")
 	var taken []string
-	t.measure("tasksTake", runs, func() {
+	t.each("tasksTake", runs, func() {
 		tasks := t.ask(clerk, `mutation { r: tasksTake(platform: "WEB", count: %d) { id } }`, t.size)
 		t.equal(tasks.Get("#"), t.size)
 		taken = append(taken, tasks.Get("#.id").Raw)
 	})
-	t.measure("tasksAct", runs, func() {
+	t.each("tasksAct", runs, func() {
 		t.askWith(clerk, `mutation($ids: [ID!]!) { r: tasksAct(ids: $ids, action: "approve") { id error { code } task { _status } } }`, `{"ids":%s}`, taken[0])
 		taken = taken[1:]
 	})
@@ -72,8 +72,8 @@ process: Fan
 	t.often("in turn, each a script", func() { t.equal(t.ask(clerk, `mutation { r: chainStart { last } }`).Get("last"), 2*t.size) })
 	var fans []string
 	start := func() { fans = append(fans, t.ask(clerk, `mutation { r: fanStart { id } }`).Get("id").Str) }
-	t.measure("side by side", 3, start)
-	t.measure("cancel their parent", len(fans), func() {
+	t.each("side by side", 3, start)
+	t.each("cancel their parent", len(fans), func() {
 		t.ask(manager, `mutation { r: instanceCancel(id: %q) { id } }`, fans[0])
 		fans = fans[1:]
 	})
