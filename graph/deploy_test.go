@@ -164,3 +164,26 @@ func TestANodeRefusesANewerDatabase(t *testing.T) {
 	_, err = graph.Open(t.Context(), database, graph.Options{})
 	require.ErrorContains(t, err, "upgrade Routeslip")
 }
+
+func TestFilesThatANodeKnowsUndoWhatAnotherHasDeployed(t *testing.T) {
+	first := graphtest.Start(t)
+	second, root := graphtest.Join(t, first.Database), first.As("boss")
+	deploy := func(node *graphtest.Node, process, users string) []string {
+		var files []definition.File
+		for _, f := range [][2]string{{"claim.yaml", process}, {"people.yaml", "directory: { users: { boss: { admin: true }, " + users + " } }"}} {
+			files = append(files, definition.File{Name: f[0], Content: []byte(f[1]), Origin: definition.Origin{Project: "test", Path: f[0]}})
+		}
+		result, err := node.Deploy(t.Context(), "test", "test", files, false)
+		require.NoError(t, err)
+		return result.Changes
+	}
+	const users = "ann: { groups: [desk] }, ben: { title: Chief }"
+	deploy(first, claims, users)
+	require.Empty(t, deploy(first, claims, users))
+	require.Equal(t, []string{"process Claim: version 2", "user ann: changed", "user ben: disabled", "user cy: added"},
+		deploy(second, edited(t, claims, "gone: String", "more: Int"), "ann: {}, cy: {}"))
+	require.Equal(t, []string{"process Claim: version 3", "user ann: changed", "user ben: changed", "user cy: disabled"}, deploy(first, claims, users))
+	require.Empty(t, deploy(second, claims, users))
+	equalJSON(t, `[{"id": "ann"}]`, root.Admin().Get(`{ users(group: "desk") { id } }`))
+	equalJSON(t, `{"gone": "back"}`, root.Get(`mutation { claimStart(input: {amount: 1, gone: "back"}) { gone } }`))
+}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"time"
@@ -15,8 +16,8 @@ import (
 
 // A view can be changed only while no report reads it, and a report may take an
 // hour. So a deployment waits for none. What the views may show is decided by
-// the function reported, which is replaced with no lock; the planner folds it
-// away. A view that was in use gets its new columns from catchUpViews.
+// the functions reported and reported_field, which are replaced with no lock;
+// the planner folds them away. A view that was in use gets its new columns from catchUpViews.
 
 const (
 	// New reports on a view queue while a change waits for it, so it gives up soon.
@@ -55,8 +56,14 @@ func (w viewWriter) try(ctx context.Context, do func() error) error {
 }
 
 func (w viewWriter) putAll(ctx context.Context, catalog definition.Catalog) error {
+	// The planner calls reported_field for each column. It would read an SQL function's
+	// whole body for each call, and reads this one once. Its names resolve by the reader's search path, so all are qualified.
+	processes, fields := reportedKeys(catalog)
+	set, _ := json.Marshal(fields)
 	err := w.exec(ctx, `create or replace function routeslip.reported(key text) returns boolean language sql immutable parallel safe
-		return key = any(`+sqlb.Literal(sqlb.Array(reportedKeys(catalog)))+`::text[]);
+		return key = any(`+sqlb.Literal(sqlb.Array(processes))+`::text[]);
+		create or replace function routeslip.reported_field(key text) returns boolean language plpgsql immutable parallel safe
+		as `+sqlb.Literal(string("begin return "+sqlb.Literal(string(set))+"::pg_catalog.jsonb operator(pg_catalog.?) key; end"))+`;
 		set local lock_timeout = `+sqlb.Int(int(w.wait.Milliseconds())))
 	if err != nil {
 		return err

@@ -66,31 +66,32 @@ func (v reportView) fieldColumns() map[string]string {
 	return columns
 }
 
-// reportedKeys lists all that the views may show: each process, datafield and
-// activity datafield, each datafield with its type, and each index column that is kept.
-func reportedKeys(catalog definition.Catalog) (keys []string) {
+// reportedKeys lists all that the views may show: each process and, as a set, each
+// datafield and activity datafield, each datafield with its type, and each index column that is kept.
+func reportedKeys(catalog definition.Catalog) (processes []string, fields map[string]bool) {
+	fields = map[string]bool{}
 	for _, l := range catalog.Sorted() {
 		if !l.Newest.Objects.Reporting {
 			continue
 		}
-		keys = append(keys, l.Name)
+		processes = append(processes, l.Name)
 		for _, p := range l.Data {
 			if p.VisibleTo == nil {
-				keys = append(keys, l.Name+"."+p.Name, typedKey(l, p))
+				fields[l.Name+"."+p.Name], fields[typedKey(l, p)] = true, true
 			}
 			if p.VisibleTo == nil && p.Indexed {
-				keys = append(keys, indexedKey(l, p))
+				fields[indexedKey(l, p)] = true
 			}
 		}
 		for _, step := range l.Steps {
 			for _, p := range step.Data {
 				if p.VisibleTo == nil {
-					keys = append(keys, l.Name+"."+step.Name+"."+p.Name)
+					fields[l.Name+"."+step.Name+"."+p.Name] = true
 				}
 			}
 		}
 	}
-	return keys
+	return processes, fields
 }
 
 func typedKey(l *definition.Lineage, p *definition.Property) string {
@@ -102,6 +103,8 @@ func indexedKey(l *definition.Lineage, p *definition.Property) string {
 }
 
 func reported(key string) sqlb.SQL { return "reported(" + sqlb.Literal(key) + ")" }
+
+func reportedField(key string) sqlb.SQL { return "reported_field(" + sqlb.Literal(key) + ")" }
 
 // planViews returns the views of a catalog, and the recorded ones that are obsolete.
 func planViews(catalog definition.Catalog, records []viewRecord) []reportView {
@@ -162,9 +165,9 @@ func processView(l *layout, name string, earlier map[string]string) reportView {
 			c.typ = long
 		}
 		if p.Indexed {
-			c.value += " when " + reported(indexedKey(l.Lineage, p)) + " then x." + l.ready[p.Name]
+			c.value += " when " + reportedField(indexedKey(l.Lineage, p)) + " then x." + l.ready[p.Name]
 		}
-		c.value += " when " + reported(typedKey(l.Lineage, p)) + " and " + own + " then " + fieldValue(p) + " end"
+		c.value += " when " + reportedField(typedKey(l.Lineage, p)) + " and " + own + " then " + fieldValue(p) + " end"
 		v.columns = append(v.columns, c)
 	}
 	return v
@@ -172,7 +175,7 @@ func processView(l *layout, name string, earlier map[string]string) reportView {
 
 // shownMembers keeps the members of a JSON object whose name is reported after the prefix.
 func shownMembers(object, prefix sqlb.SQL) sqlb.SQL {
-	return "(select jsonb_object_agg(m.key, m.value) from jsonb_each(" + object + ") m where reported(" + prefix + " || m.key))"
+	return "(select jsonb_object_agg(m.key, m.value) from jsonb_each(" + object + ") m where reported_field(" + prefix + " || m.key))"
 }
 
 func fixedViews() []reportView {

@@ -8,8 +8,10 @@ create table report_view (
   digest  text not null              -- of its definition; empty while it waits to be changed
 );
 
--- Whether the views may show something. Each deployment replaces the body.
+-- Whether the views may show a process, or a field. Each deployment replaces the bodies.
 create function reported(key text) returns boolean language sql immutable parallel safe
+  return false;
+create function reported_field(key text) returns boolean language sql immutable parallel safe
   return false;
 
 -- Mirrors package ident.
@@ -22,4 +24,4 @@ create function id_text(id bigint) returns text language sql immutable strict pa
     ':;<=>?@ABCDEFGHIJKLMNO', 'abcdefghijklmnopqrstuv'), '0');
 
 -- A view calls functions with its reader's rights. These read no table.
-grant execute on function reported, id_text, id_time to public;
+grant execute on function reported, reported_field, id_text, id_time to public;
