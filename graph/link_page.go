@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/routeslip/routeslip/engine/definition"
@@ -24,6 +25,7 @@ const inputPrefix = "data."
 var linkPageText string
 
 var linkTemplate = template.Must(template.New("link").Funcs(template.FuncMap{
+	"words":  words,
 	"nameOf": func(i machine.Input) string { return inputPrefix + i.Name },
 	"choices": func(i machine.Input) []string {
 		if i.Kind == value.Boolean {
@@ -33,11 +35,24 @@ var linkTemplate = template.Must(template.New("link").Funcs(template.FuncMap{
 	},
 }).Parse(linkPageText))
 
+var (
+	plainName = regexp.MustCompile(`^[a-z][a-zA-Z\d_]*$`)
+	wordGap   = regexp.MustCompile(`([a-z\d])(?:([A-Z])|_+)`)
+)
+
+// words makes "Needed by" of a name such as neededBy, and leaves a label as it is.
+func words(label string) string {
+	if !plainName.MatchString(label) {
+		return label
+	}
+	return definition.UpperFirst(strings.ToLower(wordGap.ReplaceAllString(label, "$1 $2")))
+}
+
 // linkPage is what a link in a mail shows: a Message, or a Proposal to confirm.
 type linkPage struct {
 	status                  int
 	Title, Message, Problem string
-	User, Nonce             string
+	User, Task, Nonce       string
 	Unsubscribe             bool
 	Typed                   url.Values
 	*machine.Proposal
@@ -45,7 +60,7 @@ type linkPage struct {
 
 func (p *linkPage) write(w http.ResponseWriter) {
 	p.Nonce = rand.Text()
-	guardPage(w, "default-src 'none'; style-src 'nonce-"+p.Nonce+"'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'")
+	guardPage(w, "default-src 'none'; img-src 'self'; style-src 'nonce-"+p.Nonce+"'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'")
 	w.WriteHeader(p.status)
 	_ = linkTemplate.Execute(w, p) // the client may have gone
 }

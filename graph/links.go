@@ -65,7 +65,7 @@ func (s *Server) proposalPage(r *http.Request, link store.Link) (*linkPage, erro
 		return nil, err
 	}
 	user := s.gateway.Store.World().Directory.Describe(link.User)
-	return &linkPage{status: http.StatusOK, Title: p.ClientEvent + ": " + p.Folio, User: user.DisplayName(), Proposal: p}, nil
+	return &linkPage{status: http.StatusOK, Title: p.ClientEvent + ": " + p.Folio, User: user.DisplayName(), Task: link.Task, Proposal: p}, nil
 }
 
 // unseen reports that the form was sent from a page with other data, or from none.

@@ -3,6 +3,7 @@ package machine
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
@@ -116,7 +117,10 @@ func (s *step) propose(p *Proposal, b *Branch, f proposed) {
 	}
 }
 
-func shownValue(t value.Type, v any) string {
+func shownValue(t value.Type, v any) string { return outbound.Clip(readable(t, v), maxShown) }
+
+// readable gives each Object of a list a line.
+func readable(t value.Type, v any) string {
 	switch t.Kind {
 	case value.File:
 		var names []any
@@ -124,8 +128,23 @@ func shownValue(t value.Type, v any) string {
 			names = append(names, file["name"])
 		}
 		v = names
-	case value.Object, value.JSON:
+	case value.JSON:
 		v = string(t.Append(nil, v))
+	case value.Object:
+		var parts []string
+		if items, isList := v.([]any); isList {
+			for _, item := range items {
+				parts = append(parts, readable(t.Item(), item))
+			}
+			return strings.Join(parts, "\n")
+		}
+		fields, _ := v.(map[string]any)
+		for _, f := range t.Fields {
+			if fields[f.Name] != nil {
+				parts = append(parts, cmp.Or(f.Label, f.Name)+": "+readable(f.Type, fields[f.Name]))
+			}
+		}
+		return "(" + strings.Join(parts, ", ") + ")"
 	}
-	return outbound.Clip(value.Text(v), maxShown)
+	return value.Text(v)
 }
