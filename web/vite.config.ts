@@ -6,6 +6,8 @@ const node = { target: process.env.ROUTESLIP_URL ?? "http://127.0.0.1:4000", ws:
 
 export default defineConfig({
   plugins: [react()],
+  // GraphiQL's style sheet embeds 350 KB of fonts, and the app uses the system's.
+  css: { postcss: { plugins: [{ postcssPlugin: "no-fonts", AtRule: { "font-face": (rule) => void rule.remove() } }] } },
   html: { cspNonce: "__NONCE__" },
   build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
   server: { proxy: { "^/(graphql|admin/graphql|files|export|auth)\\b": node } },
