@@ -78,6 +78,15 @@ func runnable() map[string]trial {
 			act: { as: ann, task: B, action: done }
 			act: { as: ann, task: Again, action: option }
 			expect: { tasks: [C] }`}},
+		"one condition on every flow decides nothing": {model(`
+			<task id="a"/><task id="b" name="B"/><exclusiveGateway id="g"/>
+			s > a
+			a > g
+			g > b if _undefined
+			g > e if _undefined`), []string{"act: { as: ann, action: b }\nexpect: { tasks: [B] }"}},
+		"an event may set a variable": {model(`
+			<intermediateThrowEvent id="m"><extensionElements><zeebe:ioMapping><zeebe:output source="=n * 2" target="twice"/></zeebe:ioMapping></extensionElements></intermediateThrowEvent>
+			s > m`), []string{"{ n: 1.5 }\nexpect: { data: { twice: 3 } }"}},
 		"the default flow comes last, wherever it stands": {model(`
 			<task id="big"/><task id="small"/><exclusiveGateway id="g" default="g_small"/>
 			s > g
@@ -120,7 +129,10 @@ func runnable() map[string]trial {
 			s > b
 			a > x`), []string{"act: { as: ann, task: A, action: done }\nexpect: { state: COMPLETED, tasks: [] }"}},
 		"a subprocess ends with its last branch": {model(`
-			<subProcess id="sub"><task id="a"/><task id="b"/></subProcess><task id="z"/>
+			<subProcess id="sub"><task id="a"/><task id="b"/><endEvent id="x"/>
+			a > x
+			b > x
+			</subProcess><task id="z"/>
 			s > sub
 			sub > z`), []string{`
 			act: { as: ann, task: A, action: done }
@@ -313,7 +325,8 @@ func TestWhatWouldChangeTheMeaningIsRefusedByElement(t *testing.T) {
 		"s > a\n<task id='a' startQuantity='2'/>":                                                               `task a takes or gives several tokens`,
 		"s > a\n<task id='a'><multiInstanceLoopCharacteristics camunda:collection='pages'/></task>":             `task a runs several times at once`,
 		"s > a\n<task id='a'/><task id='a'/>":                                                                   `task a has the same id`,
-		"s > nowhere":                                                                                           `sequenceFlow s_nowhere does not lead`,
+		"s > sub\ns > m\nm > sub\n<task id='m'/><subProcess id='sub'><task id='a'/><task id='b'/></subProcess>": `subProcess sub can get two tokens`,
+		"s > nowhere": `sequenceFlow s_nowhere does not lead`,
 	} {
 		_, err := tryImport(model(body))
 		require.ErrorContains(t, err, want)

@@ -49,9 +49,10 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 		{model(strings.Repeat(" ", xmltree.MaxBytes)), "larger than 8 MB"},
 		{model(strings.Repeat("<subProcess>", 200)), "nested 100 deep"},
 		{model(strings.Repeat("<a/>", xmltree.MaxElements)), "200000 elements"},
-		{model("<a " + strings.Repeat(`a="" `, xmltree.MaxAttributes) + "/>"), "more than 400000 attributes"},
+		{model("<a " + strings.Repeat(`a="" `, xmltree.MaxAttributes) + "/>"), "more than 300000 attributes"},
 		{model(strings.Repeat("<task/>", 1000)), "1000 flow nodes"},
 		{model("<task id='a'/>\ns > a if ${" + strings.Repeat("(", 500) + "}"), "nested too deep"},
+		{own("{ a: [" + strings.Repeat("x,", 5000) + "] }"), "more than 5000 values"},
 		{own("{ a: &amp;a [x, x], b: [*a, *a] }"), "has an alias"},
 		{own("{ a: " + strings.Repeat("x", 2<<20) + " }"), "1 MB together"},
 	} {

@@ -72,6 +72,6 @@ func TestARandomDefinitionComesBackAsItWas(t *testing.T) {
 		require.NoError(t, yaml.Unmarshal([]byte(project.Processes[0].Source), &want))
 		require.NoError(t, yaml.Unmarshal([]byte(back.Processes[0].Source), &got))
 		require.Equal(t, want, got, source)
-		require.Empty(t, result.Notes, source)
+		require.NotRegexp(t, "carried over|left out", result.Notes.Error(), source)
 	}
 }

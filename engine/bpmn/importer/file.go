@@ -32,8 +32,8 @@ type element = xmltree.Element
 type file struct {
 	Options
 	root *element
-	// native is set for an export of Routeslip, and kogito for a model of Kogito or jBPM.
-	native, kogito bool
+	// native is set for an export of Routeslip, kogito for a model of Kogito or jBPM, and engine for one of Camunda 7 or Flowable.
+	native, kogito, engine bool
 
 	byID               map[string]*element
 	outgoing, incoming map[*element][]*element
@@ -61,7 +61,7 @@ type file struct {
 // prefixOf gives one prefix to all the engines that descend from Activiti, since they share their extensions.
 func prefixOf(space string) string {
 	switch {
-	case space == "" || strings.Contains(space, "omg.org/spec/BPMN/") && strings.HasSuffix(strings.TrimSuffix(space, "/"), "/MODEL"):
+	case space == "" || space == "http://schema.omg.org/spec/BPMN/2.0" || strings.Contains(space, "omg.org/spec/BPMN/") && strings.HasSuffix(strings.TrimSuffix(space, "/"), "/MODEL"):
 		return ""
 	case space == bpmn.ExtensionSpace:
 		return "routeslip:"
@@ -99,7 +99,7 @@ func (f *file) index(root *element) {
 	nodes, flows := 0, 0
 	for el := range root.Walk() {
 		f.native, f.kogito = f.native || el.Space == bpmn.ExtensionSpace, f.kogito || hasPrefix(el, "drools:")
-		if isFlowNode(el) {
+		if f.engine = f.engine || hasPrefix(el, "engine:"); isFlowNode(el) {
 			nodes++
 		} else if el.Is("sequenceFlow") {
 			flows++

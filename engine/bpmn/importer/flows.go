@@ -26,7 +26,9 @@ func (e *exit) decided() bool { return e.when != "" || e.outcome != "" }
 func (p *process) connect(el *element) {
 	s, flows := p.parts[el].out, p.outgoing[el]
 	if len(flows) == 0 {
-		s.leadTo("", p.exits[el.Parent])
+		if l := s.leadTo("", p.exits[el.Parent]); el.Is("endEvent") {
+			l.to[0].via = nil
+		}
 		return
 	}
 	if len(s.events) > 0 { // so that its conditions are worked out after those
@@ -35,9 +37,11 @@ func (p *process) connect(el *element) {
 		s = after
 	}
 	slices.SortStableFunc(flows, func(a, b *element) int { return priority(a) - priority(b) })
-	exits := make([]*exit, len(flows))
+	exits, conditional := make([]*exit, len(flows)), !el.Is("parallelGateway") && !p.sameConditions(el)
 	for i, flow := range flows {
-		exits[i] = p.exit(s, flow)
+		if exits[i] = p.exit(s, flow); conditional && !exits[i].otherwise {
+			p.condition(s, exits[i], flow.Child("conditionExpression"))
+		}
 	}
 	if strings.HasSuffix(el.Name, "Gateway") && s.mark == "" {
 		s.question = nameOf(el)
@@ -63,10 +67,25 @@ func (p *process) exit(s *step, flow *element) *exit {
 	along.leadTo("", p.part(to).in)
 	e := &exit{flow: flow, line: line{to: []target{{along, flow}}, label: nameOf(flow), otherwise: p.find(from.Get("default")) == flow}}
 	s.comments = append(s.comments, p.annotations(flow)...)
-	if !from.Is("parallelGateway") && !e.otherwise {
-		p.condition(s, e, flow.Child("conditionExpression"))
-	}
 	return e
+}
+
+// sameConditions reports whether an exclusive gateway's conditions are all one text, which a tool has put there.
+func (p *process) sameConditions(el *element) bool {
+	if !el.Is("exclusiveGateway") || p.native {
+		return false
+	}
+	var texts []string
+	for _, flow := range p.outgoing[el] {
+		if p.find(el.Get("default")) != flow {
+			texts = append(texts, flow.Child("conditionExpression").Content())
+		}
+	}
+	if len(texts) < 2 || texts[0] == "" || len(slices.Compact(texts)) > 1 {
+		return false
+	}
+	p.note(el, "has the condition %.200q on every flow, so a person decides", texts[0])
+	return true
 }
 
 var prose = regexp.MustCompile(`^[^=<>()]*$`)
@@ -82,9 +101,10 @@ func (p *process) condition(s *step, e *exit, condition *element) {
 	}
 	expr, err := translate.Parse(text)
 	_, constant := expr.Literal()
+	descriptive := !p.executable || strings.EqualFold(text, e.label)
 	declared := p.byName[expr.Variable()] != nil && p.byName[expr.Variable()].declared
 	switch {
-	case !translate.Marked(text) && !p.executable && !declared && !constant && (err != nil || prose.MatchString(text) && !strings.Contains(text, "!")):
+	case !translate.Marked(text) && descriptive && !declared && !constant && (err != nil || prose.MatchString(text) && !strings.Contains(text, "!")):
 		p.note(e.flow, "has the condition %.200q, which is taken as words for a person", text)
 		e.label = cmp.Or(e.label, text)
 	case err != nil:
@@ -95,14 +115,13 @@ func (p *process) condition(s *step, e *exit, condition *element) {
 	}
 }
 
-// dropPlaceholders removes the conditions "true" that some tools give to every flow.
+// dropPlaceholders removes the conditions "true" that some tools give to the flows of a mere drawing.
 func (p *process) dropPlaceholders(exits []*exit) {
-	always := slices.DeleteFunc(slices.Clone(exits), func(e *exit) bool { return e.when != "true" })
 	others := slices.ContainsFunc(exits, func(e *exit) bool { return e.decided() && e.when != "true" })
-	if p.native || others || p.executable && len(always) == 1 && len(exits) > 1 {
+	if p.native || others || p.executable && len(exits) > 1 {
 		return
 	}
-	for _, e := range always {
+	for _, e := range exits {
 		e.when, e.expr = "", nil
 	}
 }

@@ -36,6 +36,8 @@ func (p *process) outputs(s *step) {
 			skip(association) // a step can read all the data
 			skip(to)
 		case !association.Is("dataOutputAssociation") || to == nil || p.dataField(to) == nil:
+		case !s.takesData():
+			association.Seen, p.dataField(to).input = el.Is("startEvent"), el.Is("startEvent")
 		case p.kogito && source.Get("name") == "ActorId":
 			s.set(p.dataField(to), outline.Text("${actor.id}"))
 			fallthrough
@@ -67,12 +69,13 @@ func (p *process) output(s *step, variable, source string) {
 	expr, err := translate.Parse(source)
 	switch known := p.byName[expr.Variable()]; {
 	case variable == "":
-	case err != nil && s.human():
+	case err != nil && (s.human() || !s.takesData()):
 		p.refuse(s.from, "works out %s from %.200q, which cannot be translated: %v", variable, source, err)
 	case err != nil:
 		p.note(s.from, "must itself give %s, which the model works out from %.200q", variable, source)
 		s.edit(p.field(variable, value.Type{}))
-	case expr.Variable() == variable || expr.Variable() != "" && (known == nil || !known.declared):
+	case expr.Variable() == variable && !s.takesData():
+	case s.takesData() && (expr.Variable() == variable || expr.Variable() != "" && (known == nil || !known.declared)):
 		s.edit(p.field(variable, value.Type{}))
 	default:
 		p.assignResult(s, variable, expr)

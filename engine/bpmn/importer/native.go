@@ -13,6 +13,9 @@ import (
 
 // This file reads the extensions of Routeslip's own exports. What the drawing says outranks them.
 
+// maxKeys bounds the values in one extension.
+const maxKeys = 5000
+
 // keysOf returns the YAML in one of an element's extensions, or nil.
 func (p *process) keysOf(el *element, name string) *outline.Node {
 	holder := extension(el, name)
@@ -23,11 +26,17 @@ func (p *process) keysOf(el *element, name string) *outline.Node {
 	if err != nil {
 		p.refuse(el, "has a %s that cannot be read: %v", name, err)
 	}
+	size := 0
 	keys.Walk(func(n *outline.Node) {
+		size++
 		if to := n.Get("goTo").String(); to != "" {
 			p.goTos = append(p.goTos, to)
 		}
 	})
+	if size > maxKeys {
+		p.refuse(el, "has a %s of more than %d values", name, maxKeys)
+		return nil
+	}
 	return keys
 }
 

@@ -39,7 +39,7 @@ type process struct {
 
 func newProcess(f *file, el *element) *process {
 	return &process{
-		file: f, el: el, label: cmp.Or(nameOf(el), nameOf(f.pools[el])), executable: el.Flag("isExecutable", false),
+		file: f, el: el, label: cmp.Or(nameOf(el), nameOf(f.pools[el])), executable: el.Flag("isExecutable", f.engine),
 		parts: map[*element]part{}, exits: map[*element]*step{}, lanes: map[*element]*element{}, forking: map[*element]bool{},
 		variables: newVariables(),
 	}
@@ -148,7 +148,7 @@ func (p *process) part(el *element) part {
 	p.parts[el], el.Seen = part{in: in}, true
 	made := p.repeat(el)
 	in.leadTo("", made.in)
-	if made.in.join != "" { // which must see the flows themselves
+	if made.in.join != "" || el.Is("endEvent") { // a join, also that of a subprocess, must see the flows themselves
 		in.lines[0].to[0].via = nil
 	}
 	p.adopt(el, part{in, made.out})
@@ -190,13 +190,17 @@ func (p *process) node(el *element) part {
 		return p.subprocess(s)
 	case "startEvent":
 		p.startEvent(s)
+		p.outputs(s)
 	case "intermediateCatchEvent":
 		p.catchEvent(s)
 	case "intermediateThrowEvent", "endEvent":
+		p.outputs(s)
 		if p.throwEvent(s); len(s.lines) > 0 {
 			return part{in: s}
 		}
-	case "exclusiveGateway", "boundaryEvent":
+	case "boundaryEvent":
+		p.outputs(s)
+	case "exclusiveGateway":
 	case "parallelGateway", "inclusiveGateway":
 		p.joinAt(s)
 	case "eventBasedGateway":

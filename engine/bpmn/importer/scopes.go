@@ -20,8 +20,9 @@ func (p *process) subprocess(s *step) part {
 	}
 	out := p.step(el)
 	if p.exits[el] = out; p.forks(el) {
-		out.join = "remaining"
+		out.join, out.gateway = "remaining", el
 	}
+	p.outputs(out)
 	s.leadTo("", p.begin(el))
 	return part{s, out}
 }
@@ -46,7 +47,7 @@ func (p *process) forks(scope *element) bool {
 // eventSubprocess makes an escalation of the process from a timer that interrupts it.
 func (p *process) eventSubprocess(el *element) {
 	start := el.Child("startEvent")
-	if skip(el); start == nil || el.Parent != p.el || !p.trigger(start).Is("timerEventDefinition") {
+	if el.Seen = true; start == nil || el.Parent != p.el || !p.trigger(start).Is("timerEventDefinition") {
 		p.refuse(el, "is an event subprocess, which has an equivalent only if a timer of the whole process starts it")
 		return
 	}

@@ -29,7 +29,7 @@ type step struct {
 	require []string
 
 	join string
-	// gateway is the one whose joining must be compared with the join's.
+	// gateway is the gateway or subprocess whose joining must be compared with the join's.
 	gateway *element
 
 	route
@@ -111,6 +111,8 @@ func (s *step) routes() bool {
 }
 
 func (s *step) human() bool { return s.worker.Get("client") != nil }
+
+func (s *step) takesData() bool { return s.worker != nil || s.listen != nil }
 
 func (s *step) asks() bool {
 	return slices.ContainsFunc(s.lines, func(l *line) bool { return l.chosen })

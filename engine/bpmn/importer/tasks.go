@@ -77,6 +77,7 @@ func (p *process) automaticTask(s *step) {
 		extension(el, "zeebe:calledDecision").Get("resultVariable"))
 	if expr, err := translate.Parse(cmp.Or(el.Get("engine:expression"), script.Get("expression"))); err == nil && result != "" {
 		p.assignResult(s, result, expr)
+		p.outputs(s)
 		return
 	}
 	if el.Get("engine:type") == "mail" && p.mail(s) {

@@ -99,7 +99,7 @@ func (p *process) judge(gateway *element, v *tokens.Verdict) {
 	switch {
 	case v.Doubles:
 		p.refuse(gateway, "can get two tokens on one flow, and a join would take them for one: join the parallel branches before they merge")
-	case gateway.Is("inclusiveGateway"):
+	case !gateway.Is("parallelGateway"):
 	case v.Flows < len(p.incoming[gateway]) || !v.Fires && (v.Passes || v.Halts && !v.Lags):
 		p.refuse(gateway, "can never fire, since tokens never come on all its flows: to merge alternatives, use an exclusive gateway")
 	case v.Passes:

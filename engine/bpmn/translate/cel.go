@@ -82,6 +82,9 @@ func (x *Expr) emit(want value.Type, resolve Resolver) code {
 	switch x.op {
 	case opVariable:
 		v := resolve(x.text, want)
+		if want.Kind == value.Boolean && v.Type.Kind == value.String && !v.Type.List { // as JUEL takes it
+			return code{v.CEL + ` == "true"`, Boolean, relation}
+		}
 		return code{v.CEL, v.Type, atom}
 	case opString, opNumber, opBool:
 		return x.literal(want)

@@ -18,7 +18,7 @@ const (
 	MaxBytes      = 8 << 20
 	MaxNesting    = 100
 	MaxElements   = 200_000
-	MaxAttributes = 400_000
+	MaxAttributes = 300_000
 )
 
 // Error is a document that cannot be read.
