@@ -101,7 +101,7 @@ func (l *lab) flat(ctx context.Context, results *figures) error {
 
 func firstPages(all, tenth visitor, results *figures) error {
 	arguments := []string{`where: {amount: {gte: 9990}}`, `where: {amount: {gte: 9000}}`, `where: {amount: {gte: 0}}`}
-	for _, field := range []string{"amount", "region", "customer", "due"} {
+	for _, field := range []string{"amount", "region", "customer", "due", "_dueAt", "_priority"} {
 		arguments = append(arguments, "orderBy: {"+field+": ASC}", "orderBy: {"+field+": DESC}")
 	}
 	for _, groups := range groupCounts {

@@ -28,12 +28,13 @@ func TestAWorklistIsTheSameForAnyNumberOfGroups(t *testing.T) {
 	}
 	node := graphtest.Start(t, "directory: { users: { "+users+" } }", `
 process: Job
+access: { manage: [boss] }
 data: { a: Int, b: Int, barred: User, amount: { type: Int, indexed: true }, rank: Int }
 activities:
   Work:
     destinations: ["group:g${data.a}", "group:g${data.b}"]
     exclude: ["${data.barred}"]
-    events: [{ client: Do, actions: [done] }]`)
+    events: [{ client: Do, actions: [done], priority: "${data.amount == null ? 0 : data.amount}" }]`)
 	type job struct {
 		id, barred      string
 		a, b, amount, n int
@@ -47,7 +48,9 @@ activities:
 			input["amount"], input["rank"] = nil, nil
 		}
 		j.id = boss.Get(`mutation($i: JobStartInput!) { jobStart(input: $i) { _tasks { id } } }`, vars{"i": input}).Get("_tasks.0.id").Str
-		all[n] = j
+		if all[n] = j; j.amount > 0 && j.id != "" { // a job for nobody has no task
+			boss.Get(`mutation($id: ID!, $at: DateTime) { taskSetDue(id: $id, at: $at) { id } }`, vars{"id": j.id, "at": fmt.Sprintf("2090-01-%02dT00:00:00Z", j.amount)})
+		}
 	}
 	newest := func(x, y job) int { return y.n - x.n }
 	largest := func(x, y job) int { return cmp.Or(y.amount-x.amount, newest(x, y)) }
@@ -59,6 +62,10 @@ activities:
 			order            func(x, y job) int
 		}{
 			{"worklist", "", 0, newest},
+			{"worklist", "orderBy: {_dueAt: DESC}", 0, largest},
+			{"worklist", "orderBy: {_priority: DESC}", 0, largest},
+			{"worklist", `where: {_dueAt: {gte: "2090-01-15T00:00:00Z"}}`, 15, newest},
+			{"jobWorklist", "orderBy: {_dueAt: DESC}", 0, largest},
 			{"jobWorklist", "", 0, newest},
 			{"jobWorklist", "where: {amount: {gte: 12}}", 12, newest},
 			{"jobWorklist", "orderBy: {amount: DESC}", 0, largest},

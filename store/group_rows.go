@@ -32,7 +32,7 @@ func (t *transaction) addInstance(l *layout, e *entry) {
 	if e.before == nil {
 		t.add(inserting, insertInstance, append(row, in.Process, in.Originator)...)
 		t.add(inserting, l.insertIndex, indexRow...)
-		t.add(inserting, insertViewer, id, int64(0), in.Originator, in.Process, nil)
+		t.addViewer(in, 0, in.Originator)
 	} else {
 		t.add(locking, updateInstance, row...)
 		if in.State != e.before.State || e.migrated() || slices.ContainsFunc(l.kept, func(c indexColumn) bool { return slices.Contains(e.written, c.Field) }) {
@@ -57,6 +57,11 @@ func (t *transaction) addInstance(l *layout, e *entry) {
 	}
 }
 
+// addViewer lets a principal view an instance for another reason than an open task.
+func (t *transaction) addViewer(in *machine.Instance, tag int64, principal string) {
+	t.add(inserting, insertViewer, int64(in.ID), tag, principal, in.Process, nil, nil, nil)
+}
+
 func (t *transaction) addGrants(in *machine.Instance, before []machine.Grant) {
 	for _, g := range before {
 		if !slices.Contains(in.Flow.Grants, g) {
@@ -65,7 +70,7 @@ func (t *transaction) addGrants(in *machine.Instance, before []machine.Grant) {
 	}
 	for _, g := range in.Flow.Grants {
 		if !slices.Contains(before, g) {
-			t.add(inserting, insertViewer, int64(in.ID), g.Tag, g.Principal, in.Process, nil)
+			t.addViewer(in, g.Tag, g.Principal)
 		}
 	}
 }
@@ -106,16 +111,16 @@ func (t *transaction) addTask(in *machine.Instance, before, task *machine.Task) 
 		t.add(inserting, updateTask, row...)
 	}
 	if task.Status == machine.Done {
-		t.add(inserting, insertViewer, id, int64(0), task.Owner, in.Process, nil)
+		t.addViewer(in, 0, task.Owner)
 	}
-	if reflect.DeepEqual(before.Offers(), task.Offers()) {
+	if before != nil && before.DueAt.Equal(task.DueAt) && reflect.DeepEqual(before.Offers(), task.Offers()) {
 		return
 	}
 	for _, offer := range before.Offers() {
 		t.add(deleting, deleteViewer, id, taskID, offer.Principal)
 	}
 	for _, offer := range task.Offers() {
-		t.add(inserting, insertViewer, id, taskID, offer.Principal, in.Process, array(offer.Unless))
+		t.add(inserting, insertViewer, id, taskID, offer.Principal, in.Process, array(offer.Unless), task.DueAt, task.Priority)
 	}
 }
 

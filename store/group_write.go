@@ -50,7 +50,7 @@ var (
 	insertTask  = sqlb.Insert("task", columnList(taskKey+", "+taskState+
 		", branch integer, priority integer, process text, activity text, client_event text, platforms jsonb"), "")
 	updateTask   = sqlb.Update("task", columnList(taskKey), columnList(taskState))
-	insertViewer = sqlb.Insert("viewer", columnList(viewerKey+", process text, unless text[]"), "on conflict do nothing")
+	insertViewer = sqlb.Insert("viewer", columnList(viewerKey+", process text, unless text[], due_at timestamptz, priority integer"), "on conflict do nothing")
 	deleteViewer = sqlb.Delete("viewer", columnList(viewerKey))
 	insertKey    = sqlb.Insert("idempotency", columnList("account text, key text, fingerprint text, "+taskKey), "")
 	insertEvent  = sqlb.Insert("event", columnList(taskKey+

@@ -51,9 +51,12 @@ var builtins = map[query.Property]builtin{
 	query.Instructions: {"instructions", value.String, "t", true},
 	query.Platforms:    {"platforms", value.JSON, "tw", false},
 	query.URLs:         {"urls", value.JSON, "t", true},
-	query.DueAt:        {"due_at", value.DateTime, "tw", true},
-	query.Priority:     {"priority", value.Int, "tw", false},
+	query.DueAt:        {"due_at", value.DateTime, "tvw", true},
+	query.Priority:     {"priority", value.Int, "tvw", false},
 }
+
+// urgency is the built-in properties on which every worklist has an index.
+var urgency = []query.Property{query.DueAt, query.Priority}
 
 // timeOfID maps the properties that are read off an id to that id.
 var timeOfID = map[query.Property]query.Property{query.StartedAt: query.InstanceID, query.CreatedAt: query.TaskID}
@@ -185,7 +188,7 @@ func (s *source) value(p query.Property) expression {
 		return expression{sql: "id_time(" + s.value(id).sql + ")", kind: value.DateTime}
 	}
 	if b, ok := builtins[p]; ok {
-		return expression{sql: s.column(b.tables, b.column), kind: b.kind, nullable: b.nullable}
+		return expression{sql: s.column(b.tables, b.column), kind: b.kind, nullable: b.nullable, indexed: s.base != inTask && slices.Contains(urgency, p)}
 	}
 	field := s.layout.Property(string(p))
 	x := expression{sql: s.indexed(field.Name), kind: field.Kind, nullable: !field.Always}

@@ -95,6 +95,10 @@ func (c indexColumn) definition() sqlb.SQL {
 // indexDefinitions returns the table and columns of each index, by its name.
 func (l *layout) indexDefinitions() map[string]sqlb.SQL {
 	definitions := map[string]sqlb.SQL{}
+	for _, p := range urgency {
+		column := builtins[p].column
+		definitions[storedName("by", string(column), string(l.open))] = l.open + " (principal, " + column + ", task_id)"
+	}
 	for _, fields := range l.sorted {
 		var columns sqlb.SQL
 		for _, field := range fields {

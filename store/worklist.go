@@ -150,7 +150,7 @@ func (p *pager) followsIndex() bool {
 		}
 		sorted = append(sorted, string(k.property))
 	}
-	if len(fixed)+len(sorted) == 0 {
+	if all := slices.Concat(fixed, sorted); len(all) == 0 || len(all) == 1 && slices.Contains(urgency, query.Property(all[0])) {
 		return true
 	}
 	slices.Sort(fixed)
