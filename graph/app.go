@@ -2,6 +2,7 @@ package graph
 
 import (
 	"bytes"
+	"compress/gzip"
 	"crypto/rand"
 	"io/fs"
 	"net/http"
@@ -22,7 +23,9 @@ const appPolicy = "default-src 'none'; script-src 'nonce-" + nonceMark + "' 'str
 
 // addApp serves the built web app.
 func addApp(mux *http.ServeMux, files fs.FS) {
-	page, asset := gzhttp.GzipHandler(appPage(files)), gzhttp.GzipHandler(appAsset(files))
+	// A browser fetches each asset once, so size counts for more than speed. The options are valid.
+	compressed, _ := gzhttp.NewWrapper(gzhttp.EnableZstd(false), gzhttp.CompressionLevel(gzip.BestCompression))
+	page, asset := compressed(appPage(files)), compressed(appAsset(files))
 	mux.Handle("GET /{$}", page)
 	for _, name := range appPages {
 		mux.Handle("GET /"+name, page)

@@ -26,7 +26,7 @@ func TestAppIsServedUnderAStrictPolicy(t *testing.T) {
 	}
 	require.Len(t, nonces, 5)
 
-	script := browser.With("Accept-Encoding", "gzip").Visit(regexp.MustCompile(`/assets/[^"]+\.js`).FindString(page.Text))
+	script := browser.With("Accept-Encoding", "gzip, deflate, br, zstd").Visit(regexp.MustCompile(`/assets/[^"]+\.js`).FindString(page.Text))
 	require.Equal(t, "gzip", script.Header.Get("Content-Encoding"))
 	require.Contains(t, script.Header.Get("Content-Type"), "javascript")
 	require.Contains(t, script.Header.Get("Cache-Control"), "immutable")
