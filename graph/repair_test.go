@@ -25,6 +25,7 @@ func TestAManagerRepairsAnInstance(t *testing.T) {
 		require.EqualValues(t, tasks, bob.Get(`{ errandWorklist { totalCount } }`).Get("totalCount").Int())
 	}
 	is("ERROR", 0)
+	require.Contains(t, node.Statements(func() { root.Get(`{ instances(where: {_state: {in: [ERROR]}}) { totalCount } }`) })[0], "index_errand")
 	equalJSON(t, `[{"activity": "Doing", "event": "Do"}]`, look(alice, id, "Instance", "_errors { activity event }").Get("_errors"))
 	for mutation, args := range map[string]string{"instanceRetry": "", "instanceSuspend": "", "instanceResume": "", "instanceGoTo": `activity: "Doing"`} {
 		alice.Refused("FORBIDDEN", on(mutation, id, args))
