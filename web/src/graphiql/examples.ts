@@ -1,7 +1,8 @@
 import { type Field, type Process, rootOf } from "../api/processes";
 
-export const generalExample = `# You are signed in: queries run with your rights, and mutations really act.
-# Choose an example above, or press Ctrl+Space for what can be written here.
+export const generalExample = `# Queries run with your rights,
+# and mutations really act.
+# Ctrl+Space suggests fields.
 
 query MyWork {
   me {

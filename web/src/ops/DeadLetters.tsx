@@ -3,7 +3,6 @@ import { IconCircleCheck } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { adminApi } from "../api/client";
-import { sentence } from "../api/errors";
 import type { LettersQuery, PoliciesQuery } from "../gql-admin/graphql";
 import { formatNumber } from "../locale/numbers";
 import { count } from "../locale/words";
@@ -62,14 +61,14 @@ function Letter({ letter, opened }: { letter: LettersQuery["rows"][number]; open
     <>
       {event.name} · <Moment at={event.at} /> · {count(letter.attempts, "try", "tries")}
       {"\n"}
-      {sentence(letter.error.slice(0, 200))}
+      {letter.error.slice(0, 200)}
     </>
   );
   return (
     <Item title={policy} note={note} opened={opened}>
       <Stack gap="sm">
         <Alert color="red" title={letter.step ? `The step ${letter.step} failed` : "Its condition failed"} className="prose">
-          {sentence(letter.error)}
+          {letter.error}
         </Alert>
         <pre className={classes.code}>{JSON.stringify(event.data, null, 2)}</pre>
         <Group gap="xs">

@@ -46,7 +46,7 @@ const columns = {
       <Note>{timezone}</Note>
     </>
   ),
-  "Next runs": nextRuns,
+  "Next runs, your time": nextRuns,
   "Last run": ({ lastRun, runs }: Schedule) =>
     lastRun ? (
       <>
