@@ -147,6 +147,7 @@ func TestLimits(t *testing.T) {
 		{"p.yaml", multiplied("a0: &a0 [x, x]", "[%[2]s]"), "too large: aliases may add"},
 		{"p.yaml", multiplied("a0: &a0 { x: x }", "{ <<: [%[2]s] }"), "too large: aliases may add"},
 		{"p.yaml", "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 9) + "]", "too large: aliases may add"},
+		{"p.yaml", strings.Repeat(" ", definition.MaxFileBytes+1), "a file may hold 8 MB"},
 		{"p.yaml", "a: &a [*a]", "1:8: too deep"},
 		{"p.yaml", strings.Repeat("[", 200), "1:101: too deep"},
 		{"p.yaml", strings.Repeat("- ", 200), "too deep"},

@@ -26,8 +26,8 @@ var tooDeep = fmt.Sprintf("too deep: lists and keys may be nested %d levels", ma
 func checkSize(files []File) error {
 	size, left := 0, maxEntries
 	for _, file := range files {
-		if size += len(file.Content); size > maxBytes {
-			return Faults{{Position{file.Name, 1, 1}, fmt.Sprintf("too large: the files may hold %d MB together", maxBytes>>20)}}
+		if size += len(file.Content); size > maxBytes || len(file.Content) > MaxFileBytes {
+			return Faults{{Position{file.Name, 1, 1}, fmt.Sprintf("too large: a file may hold %d MB, and all together %d MB", MaxFileBytes>>20, maxBytes>>20)}}
 		}
 		if file.is(".js") {
 			continue

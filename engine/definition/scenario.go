@@ -1,6 +1,9 @@
 package definition
 
 import (
+	"math"
+	"reflect"
+
 	"github.com/routeslip/routeslip/engine/definition/format"
 	"github.com/routeslip/routeslip/engine/directory"
 )
@@ -33,11 +36,12 @@ func (r *reader) scenario(doc *node) *Scenario {
 		r.Add(doc.pos, "a scenario needs steps")
 	}
 	for _, n := range steps {
-		if len(n.keys) != 1 {
+		switch {
+		case len(n.keys) != 1:
 			r.Add(n.pos, `a step is one verb with its keys, such as "act: { as: bob, task: Review, action: approve }"`)
-		} else if stepKeys.get(n.keys[0].Text) == nil {
+		case stepKeys.get(n.keys[0].Text) == nil:
 			r.unknown(n.keys[0], "step", stepKeys.names())
-		} else {
+		default:
 			s.Steps = append(s.Steps, r.scenarioStep(n))
 		}
 	}
@@ -54,6 +58,7 @@ func (r *reader) scenarioStep(n *node) ScenarioStep {
 		return step
 	case allowed.known == nil:
 		r.valued(n, step.Verb)
+		r.checkShape(n.get(step.Verb), *stepKeys.get(step.Verb))
 		given = n
 	case step.Verb == "expect" && len(given.keys) == 0:
 		r.Add(n.pos, "expect needs something to check, such as state")
@@ -64,9 +69,24 @@ func (r *reader) scenarioStep(n *node) ScenarioStep {
 		if key.Required {
 			r.needs(given, step.Verb, key.Name)
 		}
+		r.checkShape(given.get(key.Name), key)
 	}
 	step.Args, _ = given.plain().(map[string]any)
 	return step
+}
+
+// checkShape refuses a value that a step would take for an absent one, such as a list for task.
+func (r *reader) checkShape(n *node, key format.Key) {
+	switch {
+	case key.Type == reflect.TypeFor[format.Name]():
+		r.name(n, "the "+key.Name)
+	case key.Type == reflect.TypeFor[format.Count]():
+		r.count(n, 0, math.MaxInt32, 0)
+	case key.Type.Kind() == reflect.String:
+		r.text(n)
+	case key.Type.Kind() == reflect.Map && n != nil && n.kind != mapNode:
+		r.Add(n.pos, "expected keys with values here")
+	}
 }
 
 // plain returns the node as input for a field, with nothing filled in.

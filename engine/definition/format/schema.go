@@ -127,7 +127,7 @@ func scalar(t reflect.Type, words []string) *schema {
 		}
 		return count
 	case reflect.TypeFor[Flag]():
-		return &schema{Type: []string{"boolean", "string"}, Pattern: "^([Tt]rue|TRUE|[Ff]alse|FALSE)$", PatternError: "Expected true or false."}
+		return &schema{Type: []string{"boolean", "string"}, Pattern: "^(true|True|TRUE|false|False|FALSE)$", PatternError: "Expected true or false."}
 	case reflect.TypeFor[Name]():
 		return &schema{Type: []string{"string"}, Pattern: NamePattern, PatternError: "Use letters, digits and _, beginning with a letter."}
 	case reflect.TypeFor[Rule]():

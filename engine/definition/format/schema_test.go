@@ -17,7 +17,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/definition/format"
 )
 
@@ -99,6 +98,7 @@ func TestTheSchemaAndTheReaderAgree(t *testing.T) {
 		"prozess: P": false, "process: P": false, "just text": false,
 		"{ process: 1st, activities: { A: } }":                         false,
 		"directory: { users: { a: { group: b } } }":                    false,
+		"{ scenario: s, steps: [{ open: { as: a, task: [B] } }] }":     false,
 		"{ scenario: s, steps: [{ act: { as: a } }] }":                 false,
 		"{ scenario: s, steps: [{ advance: 1d, clock: 2027-01-31 }] }": false,
 		"{ policy: P, event: INSTANCE_STARTED, do: [{ wait: 1h }] }":   false,
@@ -116,10 +116,7 @@ func TestTheSchemaAndTheReaderAgree(t *testing.T) {
 		activity("events: [{ http: { url: 'http://a/', method: FETCH } }]"):       false,
 		activity("escalations: [{ after: 1d, do: [{ client: C, actions: a }] }]"): false,
 	} {
-		project, err := definition.Read([]definition.File{{Name: "p.yaml", Content: []byte(text)}}, nil)
-		if err == nil {
-			_, _, err = project.Deployed(nil, nil)
-		}
+		err := accepts(text)
 		assert.Equal(t, right, err == nil, "the reader on %s: %v", text, err)
 		assert.Equal(t, right, validate(t, schema, text) == nil, "the schema on %s", text)
 	}

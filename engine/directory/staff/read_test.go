@@ -207,7 +207,7 @@ func TestDamagedWorkbooksAreRefused(t *testing.T) {
 		return func(xml string) string { return strings.Replace(xml, mark, added+mark, 1) }
 	}
 	for want, change := range map[string]func(string) string{
-		"unexpected EOF":          func(xml string) string { return xml[:strings.Index(xml, `<row r="3"`)] },
+		"unexpected EOF":          func(xml string) string { return strings.Split(xml, `<row r="3"`)[0] },
 		"an entity":               before("<worksheet", `<!DOCTYPE a [<!ENTITY b "c">]>`),
 		"invalid character":       before(`<row r="3"`, "&b;"),
 		"nested more than 100":    before(`<row r="3"`, strings.Repeat("<a>", 200)),
