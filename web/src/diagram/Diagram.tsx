@@ -6,18 +6,21 @@ import { labelOf } from "../locale/words";
 import classes from "./Diagram.module.css";
 import { draw, type Drawing } from "./drawing";
 import { doerText, type Graph, isEnding, progressText } from "./graph";
-import { layOut, type Sketch } from "./layout";
+import { depthOf, layOut, type Sketch } from "./layout";
 import { ArrowShape, type Note, StepShape, TerminalShape } from "./shapes";
 
 /** Text that is shrunk further is hard to read, so the picture scrolls instead. */
 const readable = 0.72;
+/** More boxes in a row fit no page, so that layout is not tried. */
+const mostAcross = 8;
 
 /** Lays a drawing out across if that fits the width, and otherwise downwards. A step forward in an instance moves nothing. */
 function useLayout({ boxes, arrows }: Drawing, width: number) {
   const shapes = JSON.stringify({ boxes, arrows }, ["boxes", "arrows", "id", "from", "to", "width", "height"]);
-  const across = useMemo(() => layOut(JSON.parse(shapes) as Sketch, "LR"), [shapes]);
-  const fits = width === 0 || across.width * 0.85 <= width;
-  return useMemo(() => (fits ? across : layOut(JSON.parse(shapes) as Sketch, "TB")), [fits, across, shapes]);
+  const sketch = useMemo(() => JSON.parse(shapes) as Sketch, [shapes]);
+  const across = useMemo(() => (depthOf(sketch) <= mostAcross ? layOut(sketch, "LR") : undefined), [sketch]);
+  const fitting = across && (width === 0 || across.width * 0.85 <= width) ? across : undefined;
+  return useMemo(() => fitting ?? layOut(sketch, "TB"), [fitting, sketch]);
 }
 
 interface Props {

@@ -168,7 +168,7 @@ function Changes({ changes, fields }: { changes: NonNullable<EventData["changes"
           <div key={name}>
             <dt>{labelOf(field)}</dt>
             <dd>
-              {before === undefined && after === undefined && <span className={classes.aside}>Changed; its values are not kept</span>}
+              {before === undefined && after === undefined && <span className={classes.aside}>Set, but not recorded here</span>}
               {before != null && (
                 <>
                   <del>

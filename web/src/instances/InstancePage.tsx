@@ -3,9 +3,11 @@ import { IconInbox, IconPlayerPause } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "wouter";
 import { api } from "../api/client";
+import { useSubscription } from "../api/live";
 import { Diagram } from "../diagram/Diagram";
 import { graphql } from "../gql";
 import type { InstanceQuery } from "../gql/graphql";
+import { WorklistChanges } from "../inbox/worklist";
 import { formatDateTime } from "../locale/dates";
 import { humanize } from "../locale/words";
 import { useMe } from "../signin/session";
@@ -17,7 +19,7 @@ import { History } from "./History";
 import { InstanceActions } from "./InstanceActions";
 import classes from "./InstancePage.module.css";
 import { type Labels, useLabels } from "./labels";
-import { useLiveInstance } from "./live";
+import { refreshInstance, useLiveInstance } from "./live";
 import { RepairPanel } from "./RepairPanel";
 import { Slip } from "./SlipTimeline";
 import { StateBadge } from "./StateBadge";
@@ -46,6 +48,7 @@ const InstanceDocument = graphql(`
       }
     }
     worklist(where: { _instance: { id: { eq: $id } } }, first: 5) {
+      eventCursor
       nodes {
         id
         _activity
@@ -80,6 +83,12 @@ function Details({ instance, worklist, routeslipForm: form }: InstanceQuery & { 
   const { id, _process: process } = instance;
   const labels = useLabels(process);
   const own = useMe().id === instance._originator.id;
+  // Whoever loses a task may lose the right to the instance's events with it. Only their worklist tells them.
+  useSubscription(WorklistChanges, worklist.nodes.length > 0 ? { after: worklist.eventCursor } : null, {
+    onData: ({ worklistChanges: { taskId } }) => {
+      if (!taskId || worklist.nodes.some((task) => task.id === taskId)) void refreshInstance(id);
+    },
+  });
   const fields = form?.fields.filter(({ definition }) => definition.visible) ?? [];
   const shown = fields.filter(({ hidden }) => !hidden);
   return (

@@ -2,18 +2,32 @@ import "@mantine/charts/styles.css";
 
 import { Alert, NativeSelect } from "@mantine/core";
 import { IconChartBar } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { api } from "../api/client";
 import { useProcesses } from "../api/processes";
+import { graphql } from "../gql";
 import { localParts, startOfDay } from "../locale/dates";
 import { labelOf } from "../locale/words";
 import { useNow } from "../ui/Moment";
 import { Page } from "../ui/Page";
-import { Empty, Loaded } from "../ui/states";
+import { Empty, Loaded, Loading } from "../ui/states";
 import { setParams, useUrlParams } from "../ui/url";
 import { ActivityTimes } from "./ActivityTimes";
 import { Overview } from "./Overview";
 import type { Scope } from "./scope";
 import { shifted } from "./spans";
 import { Totals } from "./Totals";
+
+// The page opens on a process of which the user can see something.
+const LatestProcess = graphql(`
+  query LatestProcess {
+    instances(first: 1) {
+      nodes {
+        _process
+      }
+    }
+  }
+`);
 
 const periods = [
   { value: "", label: "All time" },
@@ -24,7 +38,9 @@ export default function ReportsPage() {
   const query = useProcesses();
   const params = useUrlParams();
   const today = localParts(useNow()).day;
-  const process = query.data?.find(({ name }) => name === params.get("process")) ?? query.data?.[0];
+  const latest = useQuery({ ...api.query(LatestProcess), enabled: !params.has("process"), staleTime: "static", gcTime: 0 });
+  const wanted = params.get("process") ?? latest.data?.instances.nodes[0]?._process;
+  const process = latest.isLoading ? undefined : (query.data?.find(({ name }) => name === wanted) ?? query.data?.[0]);
   const days = periods.find(({ value }) => value === params.get("days"))?.value ?? "";
   const first = days && shifted(today, "DAY", 1 - Number(days));
   const scope: Scope | undefined = process && { process, today, since: first ? { day: first, moment: startOfDay(first) } : undefined };
@@ -51,6 +67,8 @@ export default function ReportsPage() {
         {() =>
           scope ? (
             <Report key={scope.process.name} scope={scope} />
+          ) : latest.isLoading ? (
+            <Loading />
           ) : (
             <Empty icon={IconChartBar} color="gray" title="There is nothing to report on yet">
               Reports appear once an administrator has deployed a process.

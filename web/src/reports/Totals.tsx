@@ -33,7 +33,7 @@ export function Totals({ scope }: { scope: Scope }) {
   const amount = params.has("of") ? amounts.find(({ name }) => name === params.get("of")) : amounts.find(({ type }) => type === "Decimal");
   const options = (fields: Field[]) => fields.map((field) => ({ value: field.name, label: labelOf(field) }));
   return (
-    <Section title="Totals">
+    <Section title="Totals" actions={by && <Download scope={scope} by={by} amount={amount} />}>
       <Loaded query={choices}>
         {() =>
           by && (
@@ -53,7 +53,6 @@ export function Totals({ scope }: { scope: Scope }) {
                   value={amount?.name ?? countOnly}
                   onChange={(event) => setParams({ of: event.target.value })}
                 />
-                <Download scope={scope} by={by} amount={amount} />
               </Group>
               <Groups key={by.name} scope={scope} by={by} amount={amount} />
             </>
@@ -88,7 +87,6 @@ function Download(props: Props) {
       download
       size="xs"
       variant="default"
-      ml="auto"
       leftSection={<IconDownload size={14} aria-hidden />}
     >
       Export
