@@ -15,13 +15,14 @@ data:
   salary: { type: Int, default: 10, visibleTo: [ben] }
   size: { type: Int, default: 1 }
   keeper: User
+  confidant: { type: User, default: ben, visibleTo: [ben] }
 activities:
   Check:
     destinations: [ann]
     allow: [recall]
     data:
       score: { type: Int, visibleTo: [ben] }
-    events: [{ client: Check, actions: [pass, again, drop, odd] }]
+    events: [{ client: Check, actions: [pass, { name: again, label: Once more }, drop, odd] }]
     lines:
       - { outcome: again, to: Check }
       - { outcome: drop, to: stop }
@@ -29,7 +30,7 @@ activities:
       - { when: data.salary > 5000, to: Late }
       - { when: data.size > 0, to: [Left, Right] }
   Left: { events: [{ set: { size: 2 } }], lines: [{ to: Close }] }
-  Right: { destinations: [ben], events: [{ client: Sign, actions: [done] }], lines: [{ to: Close }] }
+  Right: { destinations: ["${data.confidant}"], events: [{ client: Sign, actions: [done] }], lines: [{ to: Close }] }
   Close:
     join: all
     events: [{ script: "throw new Error('no')" }]
@@ -41,7 +42,7 @@ activities:
 onError: { then: { goTo: Late } }`
 
 const diagramOf = `query($id: ID!) { instance(id: $id) { _canManage _canRecall _activities
-	_diagram { steps { name visits standing } lines { kind from to taken conditions { outcome conditional when } } } } }`
+	_diagram { steps { name visits standing destinations } lines { kind from to taken conditions { outcome label conditional when } } } } }`
 
 func startGrant(c *client, data vars) vars {
 	return vars{"id": c.Get(`mutation($data: JSON) { instanceStart(process: "Grant", data: $data) { id } }`, vars{"data": data}).Get("id").String()}
@@ -63,6 +64,7 @@ func TestTheDiagramShowsThePathAndTheCurrentSteps(t *testing.T) {
 	now := kim.Get(diagramOf, id)
 	equalJSON(t, `[["Check", 3, null], ["Left", 1, null], ["Right", 1, "ACTIVE"]]`, now.Get(visited))
 	equalJSON(t, `["Close", "Right"]`, now.Get("_activities"))
+	equalJSON(t, `["again", "Once more"]`, now.Get("_diagram.lines.1.conditions.0.[outcome,label]"))
 	equalJSON(t, `[0, "WAITING"]`, now.Get(`_diagram.steps.#(name=="Close").[visits,standing]`))
 	equalJSON(t, `[["START", null, "Check", 1], ["LINE", "Check", "Check", 2], ["LINE", "Check", "Left", 1],
 		["LINE", "Check", "Right", 1], ["LINE", "Left", "Close", 1]]`, now.Get(taken))
@@ -96,6 +98,9 @@ func TestTheDiagramHidesRulesOnHiddenFields(t *testing.T) {
 	const path = "0.diagram.lines.#.conditions|@flatten|#(conditional==true)#.when"
 	equalJSON(t, `["slots[0].data.score == 1", "data.salary > 5000", "data.size > 0", "data.size > 0"]`, node.As("ben").Get(rules).Get(path))
 	equalJSON(t, `[null, null, "data.size > 0", "data.size > 0"]`, node.As("kim").Get(rules).Get(path))
+	const destinations = `{ processes { diagram { steps { destinations } } } }`
+	equalJSON(t, `["${data.confidant}"]`, node.As("ben").Get(destinations).Get("0.diagram.steps.2.destinations"))
+	equalJSON(t, `[]`, node.As("kim").Get(destinations).Get("0.diagram.steps.2.destinations"))
 
 	// The newest version's visibleTo governs an older one's rules.
 	id := startGrant(node.As("kim"), nil)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/graph/exec"
 )
 
@@ -69,7 +70,7 @@ func (b *builder) diagramTypes() {
 		{name: "name", typ: "String!", resolver: text(func(s diagramStep) string { return s.Name })},
 		{name: "label", typ: "String", resolver: text(func(s diagramStep) string { return s.Label })},
 		{name: "description", typ: "String", resolver: text(func(s diagramStep) string { return s.Description })},
-		{name: "destinations", typ: "[String!]!", doc: "As they are written.", resolver: texts(destinationSources)},
+		{name: "destinations", typ: "[String!]!", doc: "As they are written, less those that use a field which the caller may not see.", resolver: exec.Write(destinationSources)},
 		{name: "human", typ: "Boolean!", doc: "Whether it has a client event.", resolver: exec.Get(func(s diagramStep) bool { return s.ClientEvents() != nil })},
 		{name: "events", typ: "[String!]!", doc: "The name of each event, or else its kind.", resolver: texts(eventTitles)},
 		{name: "several", typ: "Boolean!", doc: "Whether it has several slots.", resolver: exec.Get(func(s diagramStep) bool { return s.Slots < 0 || s.Slots > 1 })},
@@ -81,6 +82,7 @@ func (b *builder) diagramTypes() {
 	})
 	b.define("type", "RouteslipCondition", "", "What one line of the definition asks.", []field{
 		{name: "outcome", typ: "String", resolver: text(func(c lineCondition) string { return c.Outcome })},
+		{name: "label", typ: "String", doc: "That of the outcome, if it is an action with one.", resolver: text(outcomeLabel)},
 		{name: "conditional", typ: "Boolean!", doc: "Whether it has a rule.", resolver: exec.Get(func(c lineCondition) bool { return c.When != nil })},
 		{name: "when", typ: "String", doc: "That rule, unless it uses a field that the caller may not see.", resolver: exec.Resolve(lineRule)},
 	})
@@ -103,11 +105,26 @@ func (b *builder) diagramTypes() {
 	})
 }
 
-func destinationSources(s diagramStep) (sources []string) {
+func destinationSources(dst []byte, c *exec.Call, parent any) []byte {
+	s := parent.(diagramStep)
+	var sources []string
 	for _, d := range s.Destinations {
-		sources = append(sources, d.To.Source)
+		if caller(c).SeesAll(s.process, d.To.Reads) {
+			sources = append(sources, d.To.Source)
+		}
 	}
-	return sources
+	return value.AppendStrings(dst, sources)
+}
+
+// outcomeLabel is that of the action, where actions are the outcomes.
+func outcomeLabel(c lineCondition) string {
+	at := c.line.version.Activity(c.line.From)
+	if events := at.ClientEvents(); len(events) > 0 && len(at.Outcomes) == 0 {
+		if action := events[len(events)-1].Action(c.Outcome); action != nil {
+			return action.Label
+		}
+	}
+	return ""
 }
 
 func eventTitles(s diagramStep) (titles []string) {

@@ -14,7 +14,8 @@ const wanted = new RegExp(process.env.SCREENSHOT_PAGES ?? "");
 async function pagesOf(client: Client): Promise<Record<string, string | undefined>> {
   const where = process.env.SCREENSHOT_PROCESS ? `{ _process: { eq: ${JSON.stringify(process.env.SCREENSHOT_PROCESS)} } }` : "{}";
   const first = async (list: string) =>
-    (await client.get<{ nodes: { id: string; _process: string }[] }>(`{ ${list}(first: 1, where: ${where}) { nodes { id _process } } }`)).nodes[0];
+    (await client.get<{ nodes: { id: string; _process: string }[] }>(`{ ${list}(first: 1, where: ${where}) { nodes { id _process } } }`))
+      .nodes[0];
   const [task, instance] = [await first("worklist"), await first("instances")];
   return {
     inbox: "/",

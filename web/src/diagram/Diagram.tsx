@@ -37,6 +37,7 @@ export function Diagram({ graph, path = false, notes }: Props) {
   const noted = notes !== undefined;
   const drawing = useMemo(() => draw(graph, noted), [graph, noted]);
   const layout = useLayout(drawing, width);
+  const { origin } = layout;
   const fitted = Math.min(1, width / layout.width);
   const scale = whole ? fitted : Math.max(fitted, readable);
 
@@ -49,14 +50,20 @@ export function Diagram({ graph, path = false, notes }: Props) {
     ];
   useEffect(() => {
     const view = scroller.current;
-    if (view && current) view.scrollTo(current.x * scale - view.clientWidth / 2, current.y * scale - view.clientHeight / 2);
-  }, [current, scale]);
+    if (view && current)
+      view.scrollTo((current.x - origin.x) * scale - view.clientWidth / 2, (current.y - origin.y) * scale - view.clientHeight / 2);
+  }, [current, origin, scale]);
 
   const arrows = drawing.arrows.map((arrow, i) => ({ arrow, i, route: layout.arrows[i] }));
   return (
     <div ref={ref} className={classes.diagram} data-path={path || undefined}>
       <div ref={scroller} className={classes.scroller} tabIndex={0} role="group" aria-label="Diagram">
-        <svg aria-hidden width={layout.width * scale} height={layout.height * scale} viewBox={`0 0 ${layout.width} ${layout.height}`}>
+        <svg
+          aria-hidden
+          width={layout.width * scale}
+          height={layout.height * scale}
+          viewBox={`${origin.x} ${origin.y} ${layout.width} ${layout.height}`}
+        >
           {arrows
             .sort((a, b) => a.arrow.line.taken - b.arrow.line.taken)
             .map(({ arrow, i, route }) => route && <ArrowShape key={i} arrow={arrow} route={route} />)}

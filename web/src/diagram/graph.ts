@@ -1,6 +1,6 @@
 import { graphql } from "../gql";
 import type { DiagramFragment } from "../gql/graphql";
-import { humanize } from "../locale/words";
+import { humanize, labelOf } from "../locale/words";
 
 graphql(`
   fragment Diagram on RouteslipDiagram {
@@ -25,6 +25,7 @@ graphql(`
       taken
       conditions {
         outcome
+        label
         conditional
         when
       }
@@ -57,9 +58,9 @@ const eventWords: Record<string, string> = {
 
 /** Who does a step or, if nobody, what it does. */
 export function doerText(step: Step): string {
-  if (step.human) return step.destinations.map(destinationText).join(step.serial ? ", then " : ", ");
+  if (step.human) return step.destinations.map(destinationText).join(step.serial ? ", then " : ", ") || "Chosen by a rule";
   const words = new Set(step.events.map((event) => eventWords[event] ?? humanize(event)));
-  return [...words].join(", ") || (step.join ? "Waits for the branches" : "Chooses the way");
+  return [...words].join(", ") || (step.join ? "Waits for the branches" : "Automatic");
 }
 
 const ruleText = (rule: string) => rule.replace(/\b(data|settings)\./g, "").replace(/\s+/g, " ");
@@ -68,8 +69,10 @@ const ruleText = (rule: string) => rule.replace(/\b(data|settings)\./g, "").repl
 export function lineText(line: Line, step: Step | undefined, all: Line[]): string {
   if (line.kind === "ESCALATION") return "When late";
   if (line.kind === "ERROR") return "On error";
-  const texts = line.conditions.map(({ outcome, conditional, when }) =>
-    [outcome && humanize(outcome), conditional && `if ${when ? ruleText(when) : "a rule holds"}`].filter(Boolean).join(", "),
+  const texts = line.conditions.map(({ outcome, label, conditional, when }) =>
+    [outcome && labelOf({ name: outcome, label }), conditional && `if ${when ? ruleText(when) : "a rule holds"}`]
+      .filter(Boolean)
+      .join(", "),
   );
   if (!texts.includes("")) return texts.join(" or ");
   const asks = (other: Line) => other.from === line.from && other.conditions.some(({ outcome, conditional }) => outcome || conditional);

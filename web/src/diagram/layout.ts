@@ -9,14 +9,15 @@ export interface Sketch {
 
 /** The centres of a sketch's boxes and labels, in its order. */
 export interface Layout extends Size {
+  /** The picture's top left corner. */
+  origin: Point;
   boxes: Point[];
   arrows: Track[];
 }
 
 export function layOut({ boxes, arrows }: Sketch, direction: Direction): Layout {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  const size: Partial<Size> = {};
-  graph.setGraph(Object.assign(size, { rankdir: direction, ranksep: 48, nodesep: 24, edgesep: 14, marginx: 12, marginy: 12 }));
+  graph.setGraph({ rankdir: direction, ranksep: 52, nodesep: 24, edgesep: 14 });
   // Dagre writes into the objects that it is given. It keeps keys in objects too, where a name such as "constructor" is taken.
   const places = new Map(boxes.map(({ id, width, height }, i) => [id, { key: `box${i}`, width, height, x: 0, y: 0 }]));
   for (const place of places.values()) graph.setNode(place.key, place);
@@ -33,7 +34,24 @@ export function layOut({ boxes, arrows }: Sketch, direction: Direction): Layout 
     routes.map(({ start, end, placed }) => ({ start, end, via: placed.points.slice(1, -1), label: placed })),
     direction,
   );
-  return { width: size.width ?? 0, height: size.height ?? 0, boxes: [...places.values()], arrows: tracks };
+  // Dagre's own size leaves out an arrow that runs along the outside.
+  const labels = routes.map(({ placed }, i) => ({ ...placed, ...tracks[i]?.label }));
+  const bends = routes.flatMap(({ start, end, placed }) =>
+    start === end ? [] : placed.points.map((point) => ({ ...point, width: 0, height: 0 })),
+  );
+  const shapes = [...places.values(), ...labels, ...bends];
+  const [left, right] = extentOf(shapes.map(({ x, width }) => [x, width]));
+  const [top, bottom] = extentOf(shapes.map(({ y, height }) => [y, height]));
+  return { origin: { x: left, y: top }, width: right - left, height: bottom - top, boxes: [...places.values()], arrows: tracks };
+}
+
+const margin = 12;
+
+function extentOf(spans: [centre: number, length: number][]): [number, number] {
+  return [
+    spans.reduce((least, [centre, length]) => Math.min(least, centre - length / 2), Infinity) - margin,
+    spans.reduce((most, [centre, length]) => Math.max(most, centre + length / 2), -Infinity) + margin,
+  ];
 }
 
 /** How many ranks a sketch has at least: the boxes on the shortest way from its first to its furthest. */

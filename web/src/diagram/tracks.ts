@@ -54,9 +54,9 @@ export function tracksOf(routes: Route[], direction: Direction): Track[] {
     };
   };
 
-  // An arrow passes a rank straight, so that it cuts no box there.
+  // An arrow passes a rank straight, so that it cuts no box or label there.
   const reach = new Map<number, number>();
-  for (const { y, height } of routes.flatMap(({ start, end }) => [start, end].map(upright)))
+  for (const { y, height } of routes.flatMap(({ start, end, label }) => [start, end, label].map(upright)))
     reach.set(y, Math.max(reach.get(y) ?? 0, height / 2));
 
   const planned = routes.map((route) => {
@@ -86,7 +86,7 @@ export function tracksOf(routes: Route[], direction: Direction): Track[] {
     }
     const sense = Math.sign(end.y - start.y);
     const tip = ports.to();
-    const passes = via.map((p) => ({ ...p, half: reach.get(p.y) ?? (p.y === label.y ? label.height / 2 : 0) }));
+    const passes = via.map((p) => ({ ...p, half: reach.get(p.y) ?? 0 }));
     let at = ports.from();
     let path = `M${text(at)}`;
     for (const { x, y, half } of [...passes, { x: tip.x, y: tip.y - sense * head, half: 0 }]) {
