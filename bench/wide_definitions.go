@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql/introspection"
@@ -164,10 +165,38 @@ func (t *trial) fields(indexed int) {
 		task := t.askWith(clerk, `mutation($d: JSON) { r: instanceStart(process: "Form", data: $d) { _tasks { id } } }`, `{"d":%s}`, data).Get("_tasks.0.id").Str
 		t.act(task, "approve")
 	})
+	t.previews("Form", data, t.size)
 	t.once("index one more", func() {
 		t.write("main.yaml", strings.Replace(process, "data:\n", "data:\n  more: { type: Int, default: 3, indexed: true }\n", 1))
 		t.contains(t.deploy(), "+ Form.more")
 	})
+}
+
+func (t *trial) previews(process, data string, fields int) {
+	t.often("form preview", func() {
+		form := t.askWith(clerk, `query($d: JSON) { r: routeslipForm(process: "`+process+`", data: $d) { problems { message } fields { name value hidden required } } }`, `{"d":%s}`, data)
+		t.equal(form.Get("[fields.#,problems]"), fmt.Sprintf("[%d,[]]", fields))
+	})
+}
+
+// rules has a chain of so many computed fields, each with a check and a field that it may require.
+func (t *trial) rules() {
+	var fields strings.Builder
+	for i := range t.size {
+		fmt.Fprintf(&fields, "  c%d: { type: Int, computed: data.c%d + 1 }\n  why%[1]d: { type: String, requiredWhen: data.c%[1]d < 0, hiddenWhen: data.c%[1]d > 0 }\n", i+1, i)
+	}
+	t.deploys(func(round int) {
+		t.write("main.yaml", fmt.Sprintf("process: Sums\nfolio: Sum %d\ndata:\n  c0: Int\n  note: Int\n%schecks:\n%s%sactivities: { Done: {} }\n",
+			round, &fields, numbered(t.size, "  - { rule: data.c# > 0 }\n"), managed))
+	})
+	var id string
+	t.often("start", func() {
+		started := t.ask(clerk, `mutation { r: sumsStart(input: {c0: 1}) { id last: c%d } }`, t.size)
+		t.equal(started.Get("last"), t.size+1)
+		id = started.Get("id").Str
+	})
+	t.updatesBeside("sums", id)
+	t.previews("Sums", `{"c0":1}`, 2*t.size+2)
 }
 
 // act returns the state of the task's instance afterwards.
@@ -204,12 +233,24 @@ func (t *trial) route(activities string) {
 
 const routeActivity = "  A%d: { destinations: [u0], events: [{ client: Step%[1]d, actions: [done] }], lines: [{ when: data.amount > 0, to: %s }] }\n"
 
-func (t *trial) activities() {
+func series(activities int) string {
 	var text strings.Builder
-	for i := 1; i <= t.size; i++ {
+	for i := 1; i <= activities; i++ {
 		fmt.Fprintf(&text, routeActivity, i, fmt.Sprint("A", i+1))
 	}
-	t.route(fmt.Sprintf("%s  A%d: {}\n", &text, t.size+1))
+	return fmt.Sprintf("%s  A%d: {}\n", &text, activities+1)
+}
+
+func (t *trial) activities() { t.route(series(t.size)) }
+
+func (t *trial) models() {
+	t.write("main.yaml", "process: Route\ndata: { amount: Int }\nactivities:\n"+series(t.size))
+	var model string
+	t.often("export", func() { model = t.command("export", t.folder) })
+	t.write("route.bpmn", model)
+	t.often("import", func() {
+		t.equal(strings.Count(t.command("import", filepath.Join(t.folder, "route.bpmn")), "client:"), t.size)
+	})
 }
 
 func (t *trial) branches() {

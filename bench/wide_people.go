@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 )
 
@@ -39,6 +40,20 @@ func (t *trial) users() {
 	})
 	t.often("all users", func() { t.equal(t.administer(`{ r: users { id name groups } }`).Get("#"), t.size+4) })
 	t.often("token", func() { t.contains(t.command("token", "p1", "--database-url", t.lab.url("wide")), "rsk_") })
+}
+
+func (t *trial) staff() {
+	t.serve()
+	people, round := "id,name,email,manager,groups,title\n"+numbered(t.size, "p#,Person #,p#@example.com,boss,clerks,\n"), 0
+	load := func(want string) {
+		t.write("staff.csv", fmt.Sprintf("%sboss,The Boss,,,,Chief %d\n", people, round))
+		t.contains(t.command("staff", filepath.Join(t.folder, "staff.csv"), "--url", "http://"+t.address, "--token", t.admin), want)
+	}
+	t.once("first load", func() { load(fmt.Sprintf(". %d added, 0 changed", t.size+1)) })
+	t.often("load with one change", func() {
+		round++
+		load(". 0 added, 1 changed")
+	})
 }
 
 func (t *trial) voters() {

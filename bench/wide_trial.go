@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -123,7 +121,7 @@ func (t *trial) write(name, text string) {
 	t.must(os.WriteFile(filepath.Join(t.folder, name), []byte(text), 0o600))
 }
 
-// serve starts the node, and waits until it is ready.
+// serve starts the node, and waits for its first answer.
 func (t *trial) serve() {
 	args := append(append([]string{"serve", "--database-url", t.lab.url("wide")}, t.flags...), "--listen", "127.0.0.1:PORT")
 	address, err := t.lab.serve([]string{"ROUTESLIP_SECRET_HOOK=" + hookSecret}, "out/bin/routeslip", args...)
@@ -131,9 +129,9 @@ func (t *trial) serve() {
 		return
 	}
 	t.address, t.pid = address, t.lab.servers[0].Process.Pid
-	t.fetch(io.Discard, http.MethodGet, "/readyz", nil)
 	t.client, err = dial(address)
 	t.must(err)
+	t.equal(t.ask(clerk, "{ r: me { id } }").Get("id"), "u0")
 }
 
 func (t *trial) stop() {

@@ -33,6 +33,23 @@ func (t *trial) instances() {
 	t.equal(t.sql("select count(*) from reporting.claim1 where _version = 2"), t.size)
 }
 
+func (t *trial) rows() {
+	_, err := t.db.Exec(t.ctx, fmt.Sprintf(`create table shop (shop_id int primary key, name text);
+		create table sale (sale_id int primary key, shop_id int references shop, amount numeric);
+		insert into shop select n, 'Shop ' || n from generate_series(0, 99) n;
+		insert into sale select n, n %% 100, 2 from generate_series(1, %d) n; create index on sale (shop_id, sale_id)`, t.size))
+	t.must(err)
+	t.open("smartobject: Shop\ntable: public.shop\naccess: { view: [u0] }\n---\nsmartobject: Sale\ntable: public.sale\naccess: { view: [u0] }\n")
+	t.settle()
+	t.often("nested page", func() {
+		t.equal(t.ask(clerk, `{ r: shopList { nodes { sales(first: 10) { nodes { amount } } } } }`).Get("nodes.49.sales.nodes.#"), 10)
+	})
+	t.often("report", func() {
+		t.equal(t.ask(clerk, `{ r: saleReport(groupBy: [shop_name]) { sum { amount } } }`).Get("99.sum.amount"), t.size/50)
+	})
+	t.exports(`{ saleList { nodes { saleId amount shop { name } } } }`, t.size)
+}
+
 func (t *trial) batches() {
 	const runs = 3
 	t.open(numbered(1, claim))
