@@ -2,9 +2,12 @@ package exec
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/routeslip/routeslip/engine/value"
 )
 
 // Get makes a resolver for a value that its parent has at hand.
@@ -29,7 +32,32 @@ func optional[T any](p *T) any {
 	return p
 }
 
-func pointers[T any](items []T) []any { return List(items, func(item T) *T { return &item }) }
+func pointers[T any](items []T) []any {
+	list := make([]any, len(items))
+	for i := range items {
+		list[i] = &items[i]
+	}
+	return list
+}
+
+// A large schema has a million scalars, so these go straight into the answer.
+
+func word[P any](get func(P) string) Write {
+	return func(dst []byte, _ *Call, parent any) []byte { return value.AppendString(dst, get(parent.(P))) }
+}
+
+func optionalWord[P any](get func(P) *string) Write {
+	return func(dst []byte, _ *Call, parent any) []byte {
+		if text := get(parent.(P)); text != nil {
+			return value.AppendString(dst, *text)
+		}
+		return dst
+	}
+}
+
+func truth[P any](get func(P) bool) Write {
+	return func(dst []byte, _ *Call, parent any) []byte { return strconv.AppendBool(dst, get(parent.(P))) }
+}
 
 // members resolves a list that can include what is deprecated.
 func members[P, T any](get func(P, bool) []T) Resolve {
@@ -69,13 +97,13 @@ func Introspection(schema *ast.Schema) map[string]Resolvers {
 			}),
 		},
 		"__Schema": {
-			"description": Get((*Schema).Description), "queryType": Get((*Schema).QueryType),
+			"description": optionalWord((*Schema).Description), "queryType": Get((*Schema).QueryType),
 			"mutationType": Get((*Schema).MutationType), "subscriptionType": Get((*Schema).SubscriptionType),
 			"types":      Get(func(s *Schema) []any { return pointers(s.Types()) }),
 			"directives": Get(func(s *Schema) []any { return pointers(s.Directives()) }),
 		},
 		"__Type": {
-			"kind": Get((*Type).Kind), "name": Get((*Type).Name), "description": Get((*Type).Description),
+			"kind": word((*Type).Kind), "name": optionalWord((*Type).Name), "description": optionalWord((*Type).Description),
 			"specifiedByURL": onKinds(Get((*Type).SpecifiedByURL), ast.Scalar),
 			"isOneOf":        onKinds(Get((*Type).IsOneOf), ast.InputObject),
 			"ofType":         Get(func(t *Type) any { return optional(t.OfType()) }),
@@ -90,21 +118,21 @@ func Introspection(schema *ast.Schema) map[string]Resolvers {
 			}), ast.Interface),
 		},
 		"__Field": {
-			"name": Get(func(f *Field) string { return f.Name }), "type": Get(func(f *Field) *Type { return f.Type }),
-			"description": Get((*Field).Description), "args": members((*Field).VisibleArgs),
-			"isDeprecated": Get((*Field).IsDeprecated), "deprecationReason": Get((*Field).DeprecationReason),
+			"name": word(func(f *Field) string { return f.Name }), "type": Get(func(f *Field) *Type { return f.Type }),
+			"description": optionalWord((*Field).Description), "args": members((*Field).VisibleArgs),
+			"isDeprecated": truth((*Field).IsDeprecated), "deprecationReason": optionalWord((*Field).DeprecationReason),
 		},
 		"__InputValue": {
-			"name": Get(func(v *InputValue) string { return v.Name }), "type": Get(func(v *InputValue) *Type { return v.Type }),
-			"description": Get((*InputValue).Description), "defaultValue": Get(func(v *InputValue) *string { return v.DefaultValue }),
-			"isDeprecated": Get((*InputValue).IsDeprecated), "deprecationReason": Get((*InputValue).DeprecationReason),
+			"name": word(func(v *InputValue) string { return v.Name }), "type": Get(func(v *InputValue) *Type { return v.Type }),
+			"description": optionalWord((*InputValue).Description), "defaultValue": optionalWord(func(v *InputValue) *string { return v.DefaultValue }),
+			"isDeprecated": truth((*InputValue).IsDeprecated), "deprecationReason": optionalWord((*InputValue).DeprecationReason),
 		},
 		"__EnumValue": {
-			"name": Get(func(v *EnumValue) string { return v.Name }), "description": Get((*EnumValue).Description),
-			"isDeprecated": Get((*EnumValue).IsDeprecated), "deprecationReason": Get((*EnumValue).DeprecationReason),
+			"name": word(func(v *EnumValue) string { return v.Name }), "description": optionalWord((*EnumValue).Description),
+			"isDeprecated": truth((*EnumValue).IsDeprecated), "deprecationReason": optionalWord((*EnumValue).DeprecationReason),
 		},
 		"__Directive": {
-			"name": Get(func(d *Directive) string { return d.Name }), "description": Get((*Directive).Description),
+			"name": word(func(d *Directive) string { return d.Name }), "description": optionalWord((*Directive).Description),
 			"locations": Get(func(d *Directive) []string { return d.Locations }), "args": members((*Directive).VisibleArgs),
 			"isRepeatable": Get(func(d *Directive) bool { return d.IsRepeatable }),
 		},
