@@ -55,24 +55,31 @@ func (s *Store) relist(ctx context.Context, c *control, actor string, project *d
 		batch.Queue("delete from listing where project = $1 and file = $2", origin.Project, origin.Path)
 	}
 	for origin, users := range project.Listings {
-		changed, removed := users.Changes(stored[origin])
-		if stored[origin] != nil && len(changed)+len(removed) == 0 {
-			continue
-		}
-		batch.Queue(`insert into listing as l values ($1, $2, $3)
-			on conflict (project, file) do update set users = (l.users - $4::text[]) || excluded.users returning digest`,
-			origin.Project, origin.Path, changed, append([]string{}, removed...),
-		).QueryRow(func(row pgx.Row) error {
-			var digest string
-			err := row.Scan(&digest)
-			s.listings.add(digest, users)
-			return err
-		})
+		s.queueListing(batch, origin, stored[origin], users)
 	}
 	if err := c.SendBatch(ctx, batch).Close(); err != nil {
 		return err
 	}
 	return c.putAccounts(ctx, actor, accounts)
+}
+
+// queueListing writes how a listing differs from the stored one, which is nil if there is none.
+func (s *Store) queueListing(batch *pgx.Batch, origin definition.Origin, stored, users directory.Listing) {
+	changed, removed := users.Changes(stored)
+	if stored != nil && len(changed)+len(removed) == 0 {
+		return
+	}
+	batch.Queue(`insert into listing as l values ($1, $2, $3)
+		on conflict (project, file) do update set users = (l.users - $4::text[]) || excluded.users returning digest`,
+		origin.Project, origin.Path, changed, append([]string{}, removed...),
+	).QueryRow(func(row pgx.Row) error {
+		var digest string
+		if err := row.Scan(&digest); err != nil {
+			return err
+		}
+		s.listings.add(digest, users)
+		return nil
+	})
 }
 
 func (c *listingCache) add(digest string, users directory.Listing) {

@@ -23,14 +23,16 @@ func (s *Store) LoadStaff(ctx context.Context, load staff.Load) (plan *staff.Pla
 		if err := s.Sync(ctx); err != nil {
 			return nil, err
 		}
-		return s.planStaff(ctx, s.planned, s.World().Directory, load)
+		plan, _, err = s.planStaff(ctx, s.planned, s.World().Directory, load)
+		return plan, err
 	}
 	err = s.change(ctx, func(c *control) error {
-		if plan, err = s.planStaff(ctx, c, c.world.Directory, load); err != nil {
+		var before directory.Listing
+		if plan, before, err = s.planStaff(ctx, c, c.world.Directory, load); err != nil {
 			return err
 		}
 		batch := &pgx.Batch{}
-		batch.Queue("insert into listing values ('', $1, $2) on conflict (project, file) do update set users = $2", load.List, plan.Listing)
+		s.queueListing(batch, definition.Origin{Path: load.List}, before, plan.Listing)
 		if len(plan.Changes) > 0 {
 			changes := slices.Concat([]string{plan.Summary()}, plan.Changes[:min(len(plan.Changes), recordedChanges)])
 			batch.Queue("insert into deployment (project, actor, changes) values ($1, $2, $3)", "staff list "+load.List, load.Actor, changes)
@@ -43,10 +45,11 @@ func (s *Store) LoadStaff(ctx context.Context, load staff.Load) (plan *staff.Pla
 	return plan, err
 }
 
-func (s *Store) planStaff(ctx context.Context, db querier, d *directory.Directory, load staff.Load) (*staff.Plan, error) {
+// planStaff also returns what the list said before.
+func (s *Store) planStaff(ctx context.Context, db querier, d *directory.Directory, load staff.Load) (*staff.Plan, directory.Listing, error) {
 	stored, err := s.readListings(ctx, db)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	own, others := definition.Origin{Path: load.List}, directory.Listing{}
 	for _, origin := range slices.SortedFunc(maps.Keys(stored), func(a, b definition.Origin) int { return cmp.Compare(a.Project+a.Path, b.Project+b.Path) }) {
@@ -54,5 +57,6 @@ func (s *Store) planStaff(ctx context.Context, db querier, d *directory.Director
 			others.AddAll(stored[origin])
 		}
 	}
-	return load.Plan(d, stored[own], others)
+	plan, err := load.Plan(d, stored[own], others)
+	return plan, stored[own], err
 }

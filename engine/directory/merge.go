@@ -66,15 +66,18 @@ func (l Listing) Changes(before Listing) (changed Listing, removed []string) {
 	if reflect.ValueOf(l).UnsafePointer() == reflect.ValueOf(before).UnsafePointer() {
 		return changed, nil
 	}
+	stayed := 0
 	for id, p := range l {
-		if was, listed := before[id]; !listed || !p.equal(was) {
+		was, listed := before[id]
+		if listed {
+			stayed++
+		}
+		if !listed || !p.equal(was) {
 			changed[id] = p
 		}
 	}
-	for id := range before {
-		if _, listed := l[id]; !listed {
-			removed = append(removed, id)
-		}
+	if stayed < len(before) {
+		removed = slices.DeleteFunc(slices.Collect(maps.Keys(before)), func(id string) bool { _, listed := l[id]; return listed })
 	}
 	return changed, removed
 }
@@ -87,11 +90,11 @@ func (p Profile) equal(o Profile) bool {
 // after. Only the difference is written, so that an administrator's edit stands
 // until a file changes that same value. What other files list stays.
 func (d *Directory) Merge(before, after, others Listing) []Account {
-	ids := Listing{}
-	maps.Copy(ids, before)
-	maps.Copy(ids, after)
+	relisted, ids := after.Changes(before)
+	ids = slices.AppendSeq(ids, maps.Keys(relisted))
+	slices.Sort(ids)
 	var changed []Account
-	for _, id := range slices.Sorted(maps.Keys(ids)) {
+	for _, id := range ids {
 		old := Account{}
 		if u := d.User(id); u != nil {
 			old = u.Account
