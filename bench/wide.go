@@ -60,7 +60,7 @@ func (l *lab) wide(ctx context.Context, results *figures) error {
 	if err != nil {
 		return err
 	}
-	var rows []growth
+	var all [][]growth
 	for _, s := range subjects {
 		if !wanted.MatchString(s.name) {
 			continue
@@ -74,37 +74,15 @@ func (l *lab) wide(ctx context.Context, results *figures) error {
 		if err != nil {
 			return err
 		}
-		for i := range small {
-			rows = append(rows, growth{s.name, size, small[i], large[i]})
+		rows := make([]growth, len(small))
+		for i := range rows {
+			rows[i] = growth{fmt.Sprintf("%d and %d %s", size, 10*size, s.name), small[i], large[i]}
 		}
+		all = append(all, rows)
 		log.Printf("%s took %s", s.name, time.Since(began).Round(time.Second/10))
 	}
-	if len(rows) == 0 {
+	if len(all) == 0 {
 		return fmt.Errorf("no subject matches %q", *wideOnly)
 	}
-	return reportGrowth(rows, results)
-}
-
-// growth is one feature at both sizes.
-type growth struct {
-	Subject      string
-	Size         int
-	Small, Large cost
-}
-
-func reportGrowth(rows []growth, results *figures) error {
-	var lines string
-	var slowest, hungriest float64
-	for i, g := range rows {
-		heading, slower, hungrier := "", g.Large.Milliseconds/g.Small.Milliseconds, g.Large.Megabytes/g.Small.Megabytes
-		if i == 0 || rows[i-1].Subject != g.Subject {
-			heading = fmt.Sprintf("%d and %d %s", g.Size, 10*g.Size, g.Subject)
-		}
-		lines += fmt.Sprintf("%s\t%s\t%.1f\t%.1f\t%.1f\t%.1f\t%.1f\t%.1f\t%.0f\t%.1f\t\n", heading, g.Small.Feature, g.Small.Milliseconds, g.Large.Milliseconds, slower,
-			g.Large.OwnCPU, g.Large.DatabaseCPU, (g.Large.OwnCPU+g.Large.DatabaseCPU)/(g.Small.OwnCPU+g.Small.DatabaseCPU), g.Large.Megabytes, hungrier)
-		slowest, hungriest = max(slowest, slower), max(hungriest, hungrier)
-	}
-	results.note(measure{"ten times the input, worst time", slowest, "times", atMost(12)})
-	results.note(measure{"ten times the input, worst memory", hungriest, "times", atMost(12)})
-	return publish("\t\tSmall ms\tLarge ms\tRatio\tOwn CPU ms\tDatabase CPU ms\tCPU ratio\tPeak MB\tRatio\t\n", lines, "out/wide.json", rows)
+	return reportGrowth(all, results)
 }

@@ -137,12 +137,17 @@ func (t *trial) sockets() {
 			}
 		})
 		round := 0
-		t.often("a task reaches all, "+kind[0], func() {
+		reachAll := func() {
 			round++
 			t.ask(clerk, `mutation { r: claim1Start(input: {number: %d}) { id } }`, round)
 			for _, conn := range open {
 				t.equal(t.message(conn).Get("payload.data.r.task.number"), round)
 			}
+		}
+		t.often("a task reaches all, "+kind[0], reachAll)
+		t.often("the same after a userSet", func() {
+			t.administer(`mutation { r: userSet(id: "u1", input: {title: "Chief %d"}) { id } }`, round)
+			reachAll()
 		})
 		for ; len(open) > 0; open = open[1:] {
 			_ = open[0].CloseNow()
