@@ -40,7 +40,7 @@ func pointers[T any](items []T) []any {
 	return list
 }
 
-// A large schema has a million scalars, so these go straight into the answer.
+// Most of a description is scalars, so these go straight into the answer.
 
 func word[P any](get func(P) string) Write {
 	return func(dst []byte, _ *Call, parent any) []byte { return value.AppendString(dst, get(parent.(P))) }
