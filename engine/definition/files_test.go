@@ -163,6 +163,10 @@ func TestLimits(t *testing.T) {
 		_, err := readAs(c.name, c.text)
 		require.ErrorContains(t, err, c.want)
 	}
-	_, err := definition.Collect("p", fstest.MapFS{"p.yaml": {Data: make([]byte, definition.MaxFileBytes+1)}}, ".")
+	_, err := definition.Read([]definition.File{
+		{Name: "a.yaml", Content: []byte(multiplied("a0: &a0 [x, x]", "[%[2]s]"))}, {Name: "sound.yaml", Content: []byte("settings: {}")},
+	}, nil)
+	require.NotContains(t, err.Error(), "sound.yaml")
+	_, err = definition.Collect("p", fstest.MapFS{"p.yaml": {Data: make([]byte, definition.MaxFileBytes+1)}}, ".")
 	require.EqualError(t, err, "p.yaml is larger than 8 MB")
 }

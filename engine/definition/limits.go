@@ -71,7 +71,7 @@ func (r *reader) fits(file string, y, alias *yaml.Node, depth int) bool {
 		at, r.aliased = alias, extent{r.aliased.values + 1, r.aliased.bytes + len(y.Value)}
 	}
 	switch here := (Position{file, at.Line, at.Column}); {
-	case r.aliased.values > maxAliasedValues || r.aliased.bytes > maxAliasedBytes:
+	case alias != nil && (r.aliased.values > maxAliasedValues || r.aliased.bytes > maxAliasedBytes):
 		r.Add(here, "too large: aliases may add %d values and %d MB to the files", maxAliasedValues, maxAliasedBytes>>20)
 		return false
 	case depth > maxNesting && alias != nil:
