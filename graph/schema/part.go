@@ -100,7 +100,7 @@ func (b *builder) graft(tree *ast.Schema) map[string]*part {
 				all[i], rest = rest[0], rest[1:]
 			}
 		}
-		own.Fields = append(all, rest...)
+		own.Fields = slices.Concat(all, rest)
 	}
 	parts := map[string]*part{}
 	for _, p := range b.fresh {
