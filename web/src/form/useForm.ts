@@ -1,6 +1,6 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useIsMutating, useQuery } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { api } from "../api/client";
 import { ApiError, messageAtField } from "../api/errors";
 import type { Field } from "../api/processes";
@@ -37,11 +37,9 @@ const topOf = (path: string) => /^\w*/.exec(path)?.[0] ?? "";
 const isWithin = (path: string, outer: string) => path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`);
 
 function focusFirstProblem() {
-  requestAnimationFrame(() => {
-    const marked = document.querySelector<HTMLElement>("[aria-invalid=true], [data-invalid], [data-problems]");
-    (marked?.querySelector<HTMLElement>("input:not([hidden], [type=file]), textarea, button") ?? marked)?.focus({ preventScroll: true });
-    marked?.scrollIntoView({ block: "center" });
-  });
+  const marked = document.querySelector<HTMLElement>("[aria-invalid=true], [data-invalid], [data-problems]");
+  (marked?.querySelector<HTMLElement>("input:not([hidden], [type=file]), textarea, button") ?? marked)?.focus({ preventScroll: true });
+  marked?.scrollIntoView({ block: "center" });
 }
 
 /**
@@ -112,10 +110,13 @@ export function useForm(target: Target, blank: BlankForm, { initial = {}, live =
     },
   };
 
+  useEffect(() => {
+    if (attempt?.refusals) focusFirstProblem();
+  }, [attempt]);
+
   const uploads = useIsMutating({ mutationKey: uploading });
   const refuseWith = (refusals: Problem[], action?: string) => {
     setAttempt({ action, refusals });
-    focusFirstProblem();
   };
 
   return {

@@ -85,7 +85,7 @@ function Rows<Row extends { id: string }>(props: Props<Row> & { rows: Row[] }) {
     overscan: 6,
   });
   const items = virtualizer.getVirtualItems();
-  const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0];
+  const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? -1];
 
   useEffect(() => {
     virtualizer.measure();
@@ -94,7 +94,7 @@ function Rows<Row extends { id: string }>(props: Props<Row> & { rows: Row[] }) {
     scroller.current?.scrollTo({ top: pager.offset });
   }, [pager]);
   useEffect(() => {
-    if (!outdated) pager.show(first, last);
+    if (!outdated && last >= 0) pager.show(first, last);
   }, [pager, outdated, first, last]);
 
   // The row that the keys are on. When that goes, the one that takes its place gets the focus.

@@ -120,7 +120,7 @@ export class Pager<Row extends { id: string }> {
         const total = listing.more || pages.length > 1 || stale >= 0 ? await this.source.count(signal) : start;
         signal.throwIfAborted();
         this.counted = generation;
-        this.publish({ total });
+        this.publish({ total, ...(pages.some((page) => page.generation === generation) && { error: undefined }) });
       });
     }
   }

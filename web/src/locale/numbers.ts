@@ -1,6 +1,6 @@
 // Numbers as the user's locale writes them. Their digits never pass through a JavaScript number.
 
-export const userLocale = navigator.language;
+export const userLocale = typeof navigator === "undefined" ? "en-US" : navigator.language;
 
 interface Marks {
   decimal: string;
@@ -39,7 +39,7 @@ export function formatNumber(value: string | number, { locale = userLocale, grou
 export function plainDigits(text: string, locale: string): string {
   const { digits } = marksOf(locale);
   return text
-    .normalize("NFKC")
+    .replace(/[\s\uff01-\uff5e]/g, (character) => character.normalize("NFKC"))
     .replace(/\p{Cf}/gu, "")
     .replace(/\p{Nd}/gu, (digit) => (digits.includes(digit) ? String(digits.indexOf(digit)) : digit))
     .trim();
@@ -52,7 +52,7 @@ export function plainDigits(text: string, locale: string): string {
 export function parseNumber(text: string, locale = userLocale): string | undefined {
   const { decimal, group } = marksOf(locale);
   const [, sign, unsigned = ""] = /^([-+−–]?)\s*(.*)$/s.exec(plainDigits(text, locale)) ?? [];
-  const [before = "", fraction = "", ...more] = unsigned.split(decimal);
+  const [before = "", fraction = "", ...more] = unsigned.split(decimal === "٫" ? /[٫.]/ : decimal);
   const grouped = before.replaceAll(group, " ").replace(/['’]/g, " ");
   if (more.length > 0 || !/^(\d*|[1-9]\d{0,2}( \d{3})+|[1-9]\d?( \d{2})+ \d{3})$/.test(grouped) || !/^\d*$/.test(fraction))
     return undefined;

@@ -21,7 +21,7 @@ export function Value({ field, value }: { field: Field; value: unknown }) {
     );
   }
   if (field.list) return <Items field={field} items={value as unknown[]} />;
-  if (field.references && field.fields?.length === (field.fields && field.references.key.length)) {
+  if (field.references && (field.fields?.length ?? 1) === field.references.key.length) {
     return <Referenced field={field} reference={field.references} value={value} />;
   }
   switch (field.type) {
