@@ -61,6 +61,7 @@ func (c *control) putHoldings(ctx context.Context, p *Plan) error {
 		}
 	}
 	if len(p.Pruned) > 0 {
+		batch.Queue("delete from start_draft where process = any($1)", p.prunedProcesses())
 		if err := p.checkEmpty(ctx, c); err != nil {
 			return err
 		}

@@ -49,7 +49,7 @@ test("a task arrives in a second window, and leaves both when it is approved", a
   await expect(second.getByText("You are all caught up")).toBeVisible();
   await expectAccessible(first);
 
-  await add(1, { amount: "1234.50", due: "1s" });
+  await add(1, { amount: "1234.50", due: "2020-01-01T00:00:00Z" });
   await add(2, { supplier: "<img src=x onerror=alert(1)>" });
   await expect(row(first, "Invoice 1")).toContainText("1,234.50");
   await expect(row(second, "Invoice 2")).toContainText("<img src=x onerror=alert(1)>");

@@ -8,6 +8,7 @@ const pongWithin = 5_000;
 const resubscribeAfter = 2_000;
 
 let dropped = false;
+let subscriptions = 0;
 let pongTimer: number | undefined;
 const watchers = new Set<() => void>();
 
@@ -63,6 +64,7 @@ function subscribe<Result>(query: string, variables: object, { onData, onGap }: 
   let resume: { after?: string } = {};
   let timer: number | undefined;
   let stop: () => void;
+  let ended = false;
   const start = () => {
     stop = client.subscribe<Result>(
       { query, variables: { ...variables, ...resume } },
@@ -75,6 +77,7 @@ function subscribe<Result>(query: string, variables: object, { onData, onGap }: 
           onData(data);
         },
         error: (cause) => {
+          if (ended) return;
           if (Array.isArray(cause)) heed(cause as WireError[]);
           else setDropped(true);
           if (cause instanceof CloseEvent && (cause.code === 4401 || cause.code === 4403)) checkSession();
@@ -91,13 +94,14 @@ function subscribe<Result>(query: string, variables: object, { onData, onGap }: 
     resume = { after: undefined };
     onGap?.();
   };
-  let ended = false;
   const again = () => {
     clearTimeout(timer);
     if (!ended) timer = window.setTimeout(start, resubscribeAfter * (0.5 + Math.random()));
   };
   start();
+  subscriptions++;
   return () => {
+    if (--subscriptions === 0) setDropped(false); // nothing is left to notice a return
     ended = true;
     clearTimeout(timer);
     stop();

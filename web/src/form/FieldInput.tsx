@@ -1,4 +1,4 @@
-import { Button, Checkbox, CloseButton, Group, Input, MultiSelect, Select, Stack, Text, Textarea, TextInput } from "@mantine/core";
+import { Button, Checkbox, CloseButton, Group, Input, MultiSelect, Select, Stack, Textarea, TextInput } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import type { Field } from "../api/processes";
@@ -30,23 +30,23 @@ interface Props {
   item?: string;
 }
 
-const isLong = (field: Field, value: unknown) =>
-  (typeof value === "string" && /[\r\n]/.test(value)) ||
-  (!field.indexed && !field.pattern && !field.references && Number(field.max ?? Infinity) > 200 && !field.required);
+/** Whether a text gets a box that grows. */
+const mayBeLong = (field: Field, path: string) =>
+  path === field.name && !field.indexed && !field.pattern && Number(field.max ?? Infinity) > 200;
 
 /** Whether a field takes a whole row of the form. */
-export const isWide = (field: Field) =>
+const isWide = (field: Field, path: string) =>
   field.list ||
   !!field.references ||
   ["Object", "File", "JSON", "XML"].includes(field.type) ||
-  (field.type === "String" && isLong(field, ""));
+  (field.type === "String" && mayBeLong(field, path));
 
 export function Grid({ children }: { children: ReactNode }) {
   return <div className={classes.grid}>{children}</div>;
 }
 
-export function Cell({ field, children }: { field: Field; children: ReactNode }) {
-  return <div className={isWide(field) ? classes.wide : undefined}>{children}</div>;
+export function Cell({ field, path = field.name, children }: { field: Field; path?: string; children: ReactNode }) {
+  return <div className={isWide(field, path) ? classes.wide : undefined}>{children}</div>;
 }
 
 /** The control for any datafield. */
@@ -57,6 +57,8 @@ export function FieldInput(props: Props) {
     ...(item ? { "aria-label": item } : { label: labelOf(field), description: field.description, withAsterisk: field.required }),
     error: marks.problemAt(path, !nests),
   };
+  if (field.visible === false && path === field.name)
+    captions.description = `${field.description ?? ""} You can set this, but not read it back.`;
   const choose = (chosen: unknown) => {
     props.onChange(chosen);
     marks.visit(path, true);
@@ -79,12 +81,12 @@ export function FieldInput(props: Props) {
     return <FilesInput {...captions} many={field.list} files={files} onChange={(next) => choose(field.list ? next : (next[0] ?? null))} />;
   }
   if (field.list && options) {
-    return <MultiSelect {...captions} data={options} searchable={searchable} value={(value ?? []) as string[]} onChange={choose} />;
+    return <MultiSelect {...captions} placeholder="Choose" data={options} searchable={searchable} value={(value ?? []) as string[]} onChange={choose} />;
   }
   if (field.list) return <ListInput {...props} captions={captions} />;
   if (field.fields) return <ObjectInput {...props} captions={captions} />;
   if (field.references?.listed) return <LookUp {...captions} field={field} value={value} onChange={choose} />;
-  if (notations[field.type]) return <TypedInput {...typing} type={field.type} value={value} />;
+  if (notations[field.type]) return <TypedInput {...typing} type={field.type} unsigned={Number(field.min ?? -1) >= 0} value={value} />;
   switch (field.type) {
     case "Object": // nested deeper than the definitions were read
       return <TypedInput {...typing} type="JSON" value={value} />;
@@ -113,8 +115,10 @@ export function FieldInput(props: Props) {
     onChange: ({ currentTarget }: { currentTarget: { value: string } }) => typing.onChange(currentTarget.value),
   };
   if (field.type === "XML")
-    return <Textarea {...text} autosize minRows={3} maxRows={16} spellCheck={false} classNames={{ input: classes.source }} />;
-  return isLong(field, value) ? <Textarea {...text} autosize maxRows={12} /> : <TextInput {...text} />;
+    return (
+      <Textarea {...text} autosize minRows={3} maxRows={16} placeholder="XML" spellCheck={false} classNames={{ input: classes.source }} />
+    );
+  return mayBeLong(field, path) || /[\r\n]/.test(text.value) ? <Textarea {...text} autosize maxRows={12} /> : <TextInput {...text} />;
 }
 
 /** A box to tick or, where no answer differs from no, a choice of both. */
@@ -246,7 +250,7 @@ function ObjectInput({ field, path, value, onChange, marks, item, captions }: Pr
         <Grid>
           {lookUp && <Cell field={field}>{lookUp}</Cell>}
           {others.map((member) => (
-            <Cell key={member.name} field={member}>
+            <Cell key={member.name} field={member} path={`${path}.${member.name}`}>
               <FieldInput
                 field={member}
                 path={`${path}.${member.name}`}
@@ -259,9 +263,7 @@ function ObjectInput({ field, path, value, onChange, marks, item, captions }: Pr
         </Grid>
         {!item && !field.required && (
           <Button variant="subtle" color="gray" size="compact-xs" mt="xs" onClick={() => onChange(null)}>
-            <Text span inherit>
-              Leave {labelOf(field)} empty
-            </Text>
+            Leave {labelOf(field)} empty
           </Button>
         )}
       </div>

@@ -14,12 +14,14 @@ export interface Captions extends Pick<InputWrapperProps, "label" | "description
 interface Props extends Captions {
   /** A number, date or JSON type. */
   type: string;
+  /** A phone's number pad may have no minus sign, so only a number that needs none gets it. */
+  unsigned?: boolean;
   value: unknown;
   onChange: (value: unknown) => void;
 }
 
 /** A text box for a value that has a notation. The text stays as it is typed until the box is left. */
-export function TypedInput({ type, value, onChange, onBlur, ...captions }: Props) {
+export function TypedInput({ type, unsigned, value, onChange, onBlur, ...captions }: Props) {
   const [typing, setTyping] = useState<string>();
   const notation = notations[type];
   if (!notation) return null;
@@ -39,7 +41,8 @@ export function TypedInput({ type, value, onChange, onBlur, ...captions }: Props
     },
   };
   if (type === "JSON") return <Textarea {...props} autosize minRows={3} maxRows={16} classNames={{ input: classes.source }} />;
-  if (type !== "Date" && type !== "DateTime") return <TextInput {...props} inputMode="decimal" classNames={{ input: "figures" }} />;
+  if (type !== "Date" && type !== "DateTime")
+    return <TextInput {...props} inputMode={unsigned ? "decimal" : "text"} classNames={{ input: "figures" }} />;
   const pick = (picked: unknown) => {
     setTyping(undefined);
     onChange(picked);

@@ -55,6 +55,7 @@ export const notations: Record<string, Notation | undefined> = {
     placeholder: `${datePattern()} hh:mm`,
   },
   JSON: {
+    placeholder: "JSON",
     write: (value) => JSON.stringify(value, null, 2),
     read: (text) => {
       try {

@@ -36,6 +36,10 @@ function wordsFor(problem: Problem): string {
 const topOf = (path: string) => /^\w*/.exec(path)?.[0] ?? "";
 const isWithin = (path: string, outer: string) => path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`);
 
+let pressing = false;
+addEventListener("mousedown", () => (pressing = true), true);
+addEventListener("mouseup", () => (pressing = false), true);
+
 function focusFirstProblem() {
   const marked = document.querySelector<HTMLElement>("[aria-invalid=true], [data-invalid], [data-problems]");
   (marked?.querySelector<HTMLElement>("input:not([hidden], [type=file]), textarea, button") ?? marked)?.focus({ preventScroll: true });
@@ -66,10 +70,11 @@ export function useForm(target: Target, blank: BlankForm, { initial = {}, live =
   }, [blank, edits]);
 
   const [asked] = useDebouncedValue(data, 200);
-  const query = api.query(Preview, { ...target, data: asked, action: attempt?.action }, { exact: true });
+  const variables = { ...target, data: asked, action: attempt?.action };
   const { data: answer } = useQuery({
-    ...query,
-    queryKey: [...query.queryKey, String(blank.revision)],
+    queryKey: ["preview", variables, blank.revision],
+    queryFn: async ({ signal }) => ({ asked, ...(await api.request(Preview, variables, { signal, exact: true })) }),
+    structuralSharing: false,
     enabled: live && blank.fields.some(({ editable }) => editable),
     placeholderData: keepPreviousData,
     gcTime: 0,
@@ -90,7 +95,10 @@ export function useForm(target: Target, blank: BlankForm, { initial = {}, live =
     .filter(({ field, editable, deferred }) => editable && (Object.hasOwn(edits, field.name) || (field.visible && !deferred)))
     .flatMap(({ field, value }) => plainProblems(field, value));
   const faulty = new Set(plain.map(([path]) => topOf(path)));
-  const told = [...(attempt?.refusals ?? []), ...(preview?.problems ?? [])].filter(({ field }) => !faulty.has(topOf(field ?? "")));
+  const current = ({ field }: Problem) => JSON.stringify(answer?.asked[topOf(field ?? "")]) === JSON.stringify(data[topOf(field ?? "")]);
+  const told = [...(attempt?.refusals ?? []), ...(preview?.problems.filter(current) ?? [])].filter(
+    ({ field }) => !faulty.has(topOf(field ?? "")),
+  );
   // An action's required value may be one that is there already, which sending confirms.
   const unconfirmed = ({ field, message }: Problem) =>
     /: is required for /.test(message) && fields.some((one) => one.field.name === field && toInput(one.field, one.value) !== null);
@@ -98,15 +106,19 @@ export function useForm(target: Target, blank: BlankForm, { initial = {}, live =
     ...plain,
     ...told.filter((problem) => !unconfirmed(problem)).map((problem) => [problem.field ?? "", wordsFor(problem)] as const),
   ];
-  const shown = problems.filter(([path]) => attempt ?? visited.has(path));
+  const shown = problems.filter(([path, message]) => attempt ?? (visited.has(path) && message !== mustBeFilled));
   const hasInput = (path: string) => fields.some(({ field, editable }) => editable && field.name === topOf(path));
 
   const marks: Marks = {
     problemAt: (path, within) => shown.find(([at]) => at === path || (within && isWithin(at, path)))?.[1],
     visit: (path, left) => {
-      setVisited((before) =>
-        before.has(path) === left ? before : new Set(left ? [...before, path] : [...before].filter((at) => at !== path)),
-      );
+      const note = () =>
+        setVisited((before) =>
+          before.has(path) === left ? before : new Set(left ? [...before, path] : [...before].filter((at) => at !== path)),
+        );
+      // A message that appeared in the middle of a click would move its target away.
+      if (left && pressing) addEventListener("click", note, { once: true });
+      else note();
     },
   };
 

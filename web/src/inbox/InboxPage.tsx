@@ -187,7 +187,7 @@ function Inbox({ processes }: { processes: Process[] }) {
             }}
           />
         )}
-        empty={<NoTasks state={state} view={view} />}
+        empty={<NoTasks process={process} state={state} view={view} />}
       />
       <SelectionBar selection={selection} total={total} processes={processes} onAct={setMany} />
       <Suspense>
@@ -215,7 +215,7 @@ function Inbox({ processes }: { processes: Process[] }) {
   );
 }
 
-function NoTasks({ state, view }: { state: ListState; view: string }) {
+function NoTasks({ state, view, process }: { state: ListState; view: string; process?: Process }) {
   if (state.where.length > 0) {
     const clear = () => {
       clearFilters(state);
@@ -231,7 +231,7 @@ function NoTasks({ state, view }: { state: ListState; view: string }) {
           </Button>
         }
       >
-        Try other words, or fewer filters.
+        Try other words, or fewer filters.{!process && " To search the data as well as the titles, choose a process."}
       </Empty>
     );
   }

@@ -59,7 +59,7 @@ export function RowActions({ task, processes, onSettled }: Props) {
   };
 
   const actions = task._status === "SLEEPING" ? [wake] : actionsOf(task, processes);
-  const fit = actions.length === 2 && actions.map(({ label }) => label).join("").length <= 17 ? 2 : 1;
+  const fit = actions.length === 2 && actions.map(({ label }) => label).join("").length <= 15 ? 2 : 1;
   const title = ({ label, needsForm }: Action) => (needsForm ? `${label}…` : label);
   return (
     <>

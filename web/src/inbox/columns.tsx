@@ -31,12 +31,12 @@ export function taskColumns(processes: Process[], process: Process | undefined):
   };
   const steps = process?.activities.flatMap(({ clientEvents }) => clientEvents).length ?? Infinity;
   return [
-    builtIn("_folio", "Task", "String", { width: process ? [9, 2] : [14, 4] }),
+    builtIn("_folio", "Task", "String", { width: process ? [8, 2] : [12, 2.2] }),
     ...(process?.objects.clientEvents ? dataColumns(process) : []),
-    builtIn("_clientEvent", "Step", "String", { cell: step, usual: steps > 1, width: [6.5, 1.2] }),
-    builtIn("_instance._originator", "From", "User", { width: [8, 1.4], usual: !process }),
+    builtIn("_clientEvent", "Step", "String", { cell: step, usual: steps > 1, width: [8.5, 0.8] }),
+    builtIn("_instance._originator", "From", "User", { width: [9.75, 0.8], usual: !process }),
     builtIn("_priority", "Priority", "Int", { usual: false, width: [5, 0] }),
-    builtIn("_createdAt", "Received", "DateTime", { cell: (task) => <Moment at={task._createdAt} />, width: [7.75, 0] }),
-    builtIn("_dueAt", "Due", "DateTime", { cell: (task) => <Due at={task._dueAt} />, width: [9, 0] }),
+    builtIn("_createdAt", "Received", "DateTime", { cell: (task) => <Moment at={task._createdAt} />, width: [7.5, 0] }),
+    builtIn("_dueAt", "Due", "DateTime", { cell: (task) => <Due at={task._dueAt} />, width: [8.75, 0] }),
   ];
 }

@@ -1,5 +1,5 @@
 import { Checkbox } from "@mantine/core";
-import { useHotkeys, useMediaQuery } from "@mantine/hooks";
+import { useMediaQuery } from "@mantine/hooks";
 import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useEffect, useRef } from "react";
@@ -12,6 +12,7 @@ import { type Column, valueAt } from "./columns";
 import classes from "./DataList.module.css";
 import { type ListState, setSort } from "./state";
 import type { Pages } from "./usePages";
+import { useRowKeys } from "./useRowKeys";
 
 export interface Selection<Row> {
   has: (row: Row) => boolean;
@@ -36,6 +37,15 @@ interface Props<Row extends { id: string }> {
 }
 
 export const usePhone = () => useMediaQuery("(width < 48em)", false, { getInitialValueInEffect: false });
+
+const widthsByType: Record<string, [number, number]> = {
+  String: [7, 2],
+  User: [9, 2],
+  Date: [7, 1],
+  DateTime: [11, 1],
+  Int: [5, 1],
+  Boolean: [5, 1],
+};
 
 const textOf = (row: unknown, { key, field }: Column) => valueText(field, valueAt(row, key));
 
@@ -97,35 +107,10 @@ function Rows<Row extends { id: string }>(props: Props<Row> & { rows: Row[] }) {
     if (!outdated && last >= 0) pager.show(first, last);
   }, [pager, outdated, first, last]);
 
-  // The row that the keys are on. When that goes, the one that takes its place gets the focus.
-  const cursor = useRef<{ index: number; element?: Element }>({ index: -1 });
-  const focusCursor = () => {
-    const index = Math.min(cursor.current.index, rows.length - 1);
-    scroller.current?.querySelector<HTMLElement>(`[data-index="${String(index)}"] a`)?.focus({ preventScroll: true });
-  };
-  useEffect(() => {
-    const { index, element } = cursor.current;
-    if (index >= 0 && (!element || (!element.isConnected && document.activeElement === document.body))) focusCursor();
-  });
-  const focused = () => Number(document.activeElement?.closest<HTMLElement>("[data-index]")?.dataset.index ?? NaN);
-  const move = (by: number) => () => {
-    if (document.querySelector("[role=dialog], [role=menu]")) return;
-    const from = isNaN(focused()) ? (virtualizer.range?.startIndex ?? 0) - by : focused();
-    cursor.current = { index: Math.max(0, Math.min(from + by, rows.length - 1)) };
-    virtualizer.scrollToIndex(cursor.current.index);
-    focusCursor();
-  };
-  const toggle = () => {
-    const row = rows[focused()];
+  const onRowFocus = useRowKeys(virtualizer, (index) => {
+    const row = rows[index];
     if (row) selection?.set([row], !selection.has(row));
-  };
-  useHotkeys([
-    ["j", move(1)],
-    ["ArrowDown", move(1)],
-    ["k", move(-1)],
-    ["ArrowUp", move(-1)],
-    ["x", toggle],
-  ]);
+  });
 
   const anchor = useRef(0);
   const select = (index: number, selected: boolean, range: boolean) => {
@@ -134,13 +119,15 @@ function Rows<Row extends { id: string }>(props: Props<Row> & { rows: Row[] }) {
     anchor.current = index;
   };
 
-  const widths = state.shown.map(({ width }, i): [number, number] => width ?? (i === 0 ? [12, 3] : [6, 1]));
+  const widths = state.shown.map(
+    ({ width, field }, i): [number, number] => width ?? (i === 0 ? [12, 3] : (widthsByType[field.type] ?? [6, 1])),
+  );
   const tracks = [
     selection && "2.75rem",
     ...widths.map(([least, share]) => `minmax(${String(least)}rem, ${String(share)}fr)`),
-    actions && "12.5rem",
+    actions && "12rem",
   ];
-  const least = widths.reduce((sum, [rem]) => sum + rem, (selection ? 2.75 : 0) + (actions ? 12.5 : 0));
+  const least = widths.reduce((sum, [rem]) => sum + rem, (selection ? 2.75 : 0) + (actions ? 12 : 0));
   return (
     <div
       ref={scroller}
@@ -172,7 +159,7 @@ function Rows<Row extends { id: string }>(props: Props<Row> & { rows: Row[] }) {
                 data-selected={selection?.has(row) || undefined}
                 className={phone ? classes.card : classes.row}
                 style={{ height, top: start, borderLeftColor: mark && `var(--mantine-color-${mark}-6)` }}
-                onFocus={({ target }) => (cursor.current = target.matches(":focus-visible") ? { index, element: target } : { index: -1 })}
+                onFocus={({ target }) => onRowFocus(index, target)}
               >
                 {selection && (
                   <div role="cell" className={classes.check}>

@@ -1,5 +1,5 @@
 import type { Field } from "../api/processes";
-import { formatDate, momentOf, parseDate } from "../locale/dates";
+import { formatDate, parseDate, startOfDay } from "../locale/dates";
 import { isNumeric, isScalar, valueText } from "../values/text";
 import { type Column, nest } from "./columns";
 
@@ -41,14 +41,10 @@ export function filtersIn(params: URLSearchParams, columns: Column[]): Filter[] 
 export const paramsFor = ({ column, conditions }: Filter) =>
   Object.fromEntries(operatorsFor(column.field).map((operator) => [`${column.key}.${operator}`, conditions[operator]]));
 
-// Where the clocks skip midnight, a day begins at one.
-const startOf = (day: string) => momentOf(day, "00:00") ?? momentOf(day, "01:00");
-const dayAfter = (day: string) => new Date(Date.parse(day) + 86_400_000).toISOString().slice(0, 10);
-
 function conditionOf(field: Field, operator: string, values: string[]): object {
   const [text = ""] = values;
   if (operator === "in") return { in: values };
-  if (field.type === "DateTime") return operator === "gte" ? { gte: startOf(text) } : { lt: startOf(dayAfter(text)) };
+  if (field.type === "DateTime") return operator === "gte" ? { gte: startOfDay(text) } : { lt: startOfDay(text, 1) };
   if (field.type === "Boolean") return { eq: text === "true" };
   return { [operator]: field.type === "Int" || field.type === "Float" ? Number(text) : text };
 }

@@ -64,8 +64,8 @@ export function usePages<Row extends { id: string }>(list: ListQuery, selection:
     if (dropped) return pager.refresh;
   }, [pager, dropped]);
 
-  const [before, setBefore] = useState(listing.rows);
-  if (listing.rows && listing.rows !== before) setBefore(listing.rows);
-  const outdated = !listing.rows && !listing.error && !!before?.length;
-  return { ...listing, rows: outdated ? before : listing.rows, pager, outdated };
+  const [before, setBefore] = useState({ root: list.root, rows: listing.rows });
+  if (listing.rows && listing.rows !== before.rows) setBefore({ root: list.root, rows: listing.rows });
+  const outdated = !listing.rows && !listing.error && before.root === list.root && !!before.rows?.length;
+  return { ...listing, rows: outdated ? before.rows : listing.rows, pager, outdated };
 }

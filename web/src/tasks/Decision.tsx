@@ -13,6 +13,7 @@ import { Section } from "../ui/Page";
 import { useUrlParams } from "../ui/url";
 import { Act, inboxHref } from "./actions";
 import type { Task, TaskForm } from "./task";
+import classes from "./TaskPage.module.css";
 import { draftOf, forgetTyped, useUnsent } from "./unsent";
 
 const SaveDraft = graphql(`
@@ -102,7 +103,7 @@ export function Decision({ task, blank, form, computed, firstComment, revision, 
           onChange={({ currentTarget }) => setComment(currentTarget.value)}
         />
         {open && (
-          <Group gap="xs">
+          <Group gap="xs" className={classes.actions}>
             {actions.map((action) => (
               <Button
                 key={action.name}

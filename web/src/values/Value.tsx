@@ -128,7 +128,9 @@ export function Values({ fields, values }: { fields: Field[]; values: Members })
       {fields.map((field) => {
         const value = values[field.name];
         const large =
-          ["Object", "JSON", "XML", "File"].includes(field.type) || !!field.references || (typeof value === "string" && value.length > 60);
+          ["Object", "JSON", "XML", "File"].includes(field.type) ||
+          !!field.references ||
+          (typeof value === "string" && /.{40}|\S{20}/s.test(value));
         return (
           <Fact key={field.name} label={labelOf(field)} wide={large && !isEmpty(value)}>
             <Value field={field} value={value} />
