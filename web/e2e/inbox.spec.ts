@@ -192,3 +192,12 @@ test("a long list loads as it is scrolled, keeps its place, and is approved whol
   await expect(page.getByText("449 of 449 done")).toBeVisible();
   expect(await left()).toBe(0);
 });
+
+test("the first load is under 250 KB", async ({ open }) => {
+  const page = await open("carol");
+  await expect(titles(page).first()).toBeVisible();
+  const sizes = await page.evaluate(() => performance.getEntries().map((entry) => (entry as PerformanceResourceTiming).transferSize || 0));
+  const total = sizes.reduce((sum, size) => sum + size);
+  expect(total).toBeGreaterThan(100_000); // or it came from a cache
+  expect(total).toBeLessThan(250_000);
+});

@@ -81,7 +81,16 @@ export function FieldInput(props: Props) {
     return <FilesInput {...captions} many={field.list} files={files} onChange={(next) => choose(field.list ? next : (next[0] ?? null))} />;
   }
   if (field.list && options) {
-    return <MultiSelect {...captions} placeholder="Choose" data={options} searchable={searchable} value={(value ?? []) as string[]} onChange={choose} />;
+    return (
+      <MultiSelect
+        {...captions}
+        placeholder="Choose"
+        data={options}
+        searchable={searchable}
+        value={(value ?? []) as string[]}
+        onChange={choose}
+      />
+    );
   }
   if (field.list) return <ListInput {...props} captions={captions} />;
   if (field.fields) return <ObjectInput {...props} captions={captions} />;

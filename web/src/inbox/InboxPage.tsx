@@ -1,8 +1,8 @@
 import { ActionIcon, Badge, Button, SegmentedControl, Text } from "@mantine/core";
-import { useHotkeys, useWindowEvent } from "@mantine/hooks";
+import { useHotkeys, useThrottledCallback, useWindowEvent } from "@mantine/hooks";
 import { IconChecks, IconKeyboard, IconSearchOff, IconZzz } from "@tabler/icons-react";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { lazy, Suspense, useEffect, useMemo, useState } from "react";
+import { lazy, Suspense, useEffect, useMemo, useRef, useState } from "react";
 import { Link } from "wouter";
 import { queryClient } from "../api/client";
 import { codeOf } from "../api/errors";
@@ -50,9 +50,16 @@ function Inbox({ processes }: { processes: Process[] }) {
   const pages = usePages<TaskRow>(list, `${always} ${selectionFor(state.shown)} ${summaries.selection}`);
   const { pager, rows, total, eventCursor, error } = pages;
   const selection = useSelection(JSON.stringify([list.root, list.where]));
+  // Tasks can go by the thousand, so the page is drawn once for many.
+  const removed = useRef<string[]>([]);
+  const flush = useThrottledCallback(() => {
+    const ids = removed.current.splice(0);
+    pager.drop(ids);
+    selection.forget(ids);
+  }, 250);
   const remove = (id: string) => {
-    pager.drop(id);
-    selection.forget(id);
+    removed.current.push(id);
+    flush();
   };
 
   useSubscription(WorklistChanges, eventCursor ? { after: eventCursor } : null, {

@@ -31,8 +31,8 @@ export function useSelection(list: string) {
         }
       });
     },
-    forget: (id: string) => {
-      if (chosen.has(id)) change((next) => next.delete(id));
+    forget: (ids: string[]) => {
+      if (ids.some((id) => chosen.has(id))) change((next) => ids.forEach((id) => next.delete(id)));
     },
     clear: () => {
       setHeld({ list, chosen: none });

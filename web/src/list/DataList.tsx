@@ -2,7 +2,7 @@ import { Checkbox } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
 import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useEffect, useRef } from "react";
+import { memo, type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { Link } from "wouter";
 import { messageOf } from "../api/errors";
 import { Person } from "../ui/Person";
@@ -85,7 +85,7 @@ function Rows<Row extends { id: string }>(props: Props<Row> & { rows: Row[] }) {
   const phone = usePhone();
   const height = phone ? (actions ? 112 : 68) : 56;
   const scroller = useRef<HTMLDivElement>(null);
-  // eslint-disable-next-line react-hooks/incompatible-library -- nothing here is memoized
+  // eslint-disable-next-line react-hooks/incompatible-library -- nothing of it goes to a memoized component
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -112,12 +112,7 @@ function Rows<Row extends { id: string }>(props: Props<Row> & { rows: Row[] }) {
     if (row) selection?.set([row], !selection.has(row));
   });
 
-  const anchor = useRef(0);
-  const select = (index: number, selected: boolean, range: boolean) => {
-    const from = range ? anchor.current : index;
-    selection?.set(rows.slice(Math.min(from, index), Math.max(from, index) + 1), selected);
-    anchor.current = index;
-  };
+  const anchorRef = useRef(0);
 
   const widths = state.shown.map(
     ({ width, field }, i): [number, number] => width ?? (i === 0 ? [12, 3] : (widthsByType[field.type] ?? [6, 1])),
@@ -145,44 +140,64 @@ function Rows<Row extends { id: string }>(props: Props<Row> & { rows: Row[] }) {
         style={{ "--tracks": tracks.join(" "), minWidth: phone ? 0 : `${String(least)}rem` } as React.CSSProperties}
       >
         {!phone && <Head {...props} />}
-        <div role="rowgroup" className={classes.body} style={{ height: virtualizer.getTotalSize() }}>
-          {items.map(({ index, start }) => {
-            const row = rows[index] as Row;
-            const mark = props.mark?.(row);
-            return (
-              <div
-                key={row.id}
-                role="row"
-                aria-rowindex={index + 2}
-                data-index={index}
-                data-id={row.id}
-                data-selected={selection?.has(row) || undefined}
-                className={phone ? classes.card : classes.row}
-                style={{ height, top: start, borderLeftColor: mark && `var(--mantine-color-${mark}-6)` }}
-                onFocus={({ target }) => onRowFocus(index, target)}
-              >
-                {selection && (
-                  <div role="cell" className={classes.check}>
-                    <Checkbox
-                      size="xs"
-                      radius="sm"
-                      aria-label={`Select ${textOf(row, state.shown[0] as Column)}`}
-                      checked={selection.has(row)}
-                      onChange={({ currentTarget, nativeEvent }) => {
-                        select(index, currentTarget.checked, (nativeEvent as MouseEvent).shiftKey);
-                      }}
-                    />
-                  </div>
-                )}
-                <Cells {...props} row={row} phone={phone} />
-              </div>
-            );
-          })}
+        <div role="rowgroup" onFocus={onRowFocus} className={classes.body} style={{ height: virtualizer.getTotalSize() }}>
+          {items.map(({ index }) => (
+            <StillLine key={rows[index]?.id} list={props} index={index} height={height} phone={phone} anchorRef={anchorRef} />
+          ))}
         </div>
       </div>
     </div>
   );
 }
+
+interface LineProps<Row extends { id: string }> {
+  list: Props<Row> & { rows: Row[] };
+  index: number;
+  height: number;
+  phone: boolean;
+  /** The row from which a range is selected. */
+  anchorRef: RefObject<number>;
+}
+
+function Line<Row extends { id: string }>({ list, index, height, phone, anchorRef }: LineProps<Row>) {
+  const { rows, state, selection } = list;
+  const row = rows[index] as Row;
+  const mark = list.mark?.(row);
+  const select = (selected: boolean, range: boolean) => {
+    const from = range ? anchorRef.current : index;
+    selection?.set(rows.slice(Math.min(from, index), Math.max(from, index) + 1), selected);
+    anchorRef.current = index;
+  };
+  return (
+    <div
+      role="row"
+      aria-rowindex={index + 2}
+      data-index={index}
+      data-id={row.id}
+      data-selected={selection?.has(row) || undefined}
+      className={phone ? classes.card : classes.row}
+      style={{ height, top: index * height, borderLeftColor: mark && `var(--mantine-color-${mark}-6)` }}
+    >
+      {selection && (
+        <div role="cell" className={classes.check}>
+          <Checkbox
+            size="xs"
+            radius="sm"
+            aria-label={`Select ${textOf(row, state.shown[0] as Column)}`}
+            checked={selection.has(row)}
+            onChange={({ currentTarget, nativeEvent }) => {
+              select(currentTarget.checked, (nativeEvent as MouseEvent).shiftKey);
+            }}
+          />
+        </div>
+      )}
+      <Cells {...list} row={row} phone={phone} />
+    </div>
+  );
+}
+
+// Scrolling draws only the rows that come into view.
+const StillLine = memo(Line) as typeof Line;
 
 function Head<Row extends { id: string }>({ state: { shown, sort }, rows, selection, actions }: Props<Row> & { rows: Row[] }) {
   const all = !!selection && selection.size >= rows.length;

@@ -1,4 +1,4 @@
-import { ActionIcon, Group, Menu, TextInput, Tooltip } from "@mantine/core";
+import { ActionIcon, Group, Menu, TextInput } from "@mantine/core";
 import { useDebouncedCallback, useHotkeys } from "@mantine/hooks";
 import { IconArrowDown, IconArrowsSort, IconArrowUp, IconCheck, IconColumns3, IconDownload, IconSearch } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
@@ -75,11 +75,9 @@ function IconMenu(props: { label: string; icon: ReactNode; busy?: boolean; stays
   return (
     <Menu position="bottom-end" closeOnItemClick={!props.stays}>
       <Menu.Target>
-        <Tooltip label={props.label} openDelay={400}>
-          <ActionIcon variant="default" size="input-sm" aria-label={props.label} loading={props.busy}>
-            {props.icon}
-          </ActionIcon>
-        </Tooltip>
+        <ActionIcon variant="default" size="input-sm" aria-label={props.label} title={props.label} loading={props.busy}>
+          {props.icon}
+        </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown miw={180} maw={260} mah="70vh" style={{ overflowY: "auto" }}>
         {props.children}

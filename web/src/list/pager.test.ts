@@ -47,7 +47,7 @@ test("whatever changes while it reads, the list comes to be that of the server",
           if (kind !== "add") stored = stored.filter((other) => other !== chosen);
           if (kind !== "remove")
             stored = [...stored, kind === "add" ? row(b) : { ...row(b), id: chosen.id }].sort((x, y) => x.rank - y.rank);
-          if (kind === "remove") pager.drop(chosen.id);
+          if (kind === "remove") pager.drop([chosen.id]);
           else pager.refresh();
         }
         await vi.advanceTimersByTimeAsync(wait);

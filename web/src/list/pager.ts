@@ -28,9 +28,10 @@ interface Page<Row> {
   generation: number;
 }
 
+const firstPageSize = 40;
 const pageSize = 100;
 const maxPageSize = 1000;
-const lookAhead = 60;
+const lookAhead = 150;
 const retryAfter = 3000;
 
 /**
@@ -85,13 +86,15 @@ export class Pager<Row extends { id: string }> {
     this.pump();
   };
 
-  /** Takes a row off at once. */
-  drop(id: string) {
-    this.gone.add(id);
-    const { rows, total } = this.listing;
-    if (rows?.some((row) => row.id === id)) {
-      for (const page of this.pages) page.rows = page.rows.filter((row) => row.id !== id);
-      this.publish({ rows: rows.filter((row) => row.id !== id), total: total && total - 1 });
+  /** Takes rows off at once. */
+  drop(ids: string[]) {
+    for (const id of ids) this.gone.add(id);
+    const { rows = [], total } = this.listing;
+    const stays = ({ id }: Row) => !this.gone.has(id);
+    const left = rows.filter(stays);
+    if (left.length < rows.length) {
+      for (const page of this.pages) page.rows = page.rows.filter(stays);
+      this.publish({ rows: left, total: total && Math.max(total - rows.length + left.length, 0) });
     }
     this.refresh();
   }
@@ -112,8 +115,8 @@ export class Pager<Row extends { id: string }> {
     });
     if (stale >= 0) {
       this.run("rows", true, (signal) => this.read(stale, Math.min(view.last - start + pageSize, maxPageSize), signal));
-    } else if (!listing.rows || (listing.more && view.last + lookAhead > start)) {
-      this.run("rows", false, (signal) => this.read(pages.length, pages.length > 0 ? 3 * pageSize : pageSize, signal));
+    } else if (!listing.rows || (listing.more && view.last + Math.min(start / 4, lookAhead) > start)) {
+      this.run("rows", false, (signal) => this.read(pages.length, pages.length > 0 ? 3 * pageSize : firstPageSize, signal));
     }
     if (this.counted < generation && listing.rows) {
       this.run("count", true, async (signal) => {

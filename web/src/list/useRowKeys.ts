@@ -2,7 +2,7 @@ import { useHotkeys } from "@mantine/hooks";
 import type { Virtualizer } from "@tanstack/react-virtual";
 import { useEffect, useRef } from "react";
 
-/** Moves the focus between the links of a list's rows. A row that gets the focus must call what this returns. */
+/** Moves the focus between the links of a list's rows. It returns the handler for their focus events. */
 export function useRowKeys(virtualizer: Virtualizer<HTMLDivElement, Element>, toggle: (index: number) => void) {
   // The row that the keys are on. When that goes, the one that takes its place gets the focus.
   const cursor = useRef<{ index: number; element?: Element }>({ index: -1 });
@@ -29,7 +29,7 @@ export function useRowKeys(virtualizer: Virtualizer<HTMLDivElement, Element>, to
     ["ArrowUp", move(-1)],
     ["x", () => toggle(focused())],
   ]);
-  return (index: number, element: Element) => {
-    cursor.current = element.matches(":focus-visible") ? { index, element } : { index: -1 };
+  return ({ target }: { target: Element }) => {
+    cursor.current = target.matches(":focus-visible") && !isNaN(focused()) ? { index: focused(), element: target } : { index: -1 };
   };
 }

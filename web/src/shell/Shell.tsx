@@ -1,4 +1,4 @@
-import { ActionIcon, Tooltip, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
+import { ActionIcon, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
 import {
   type Icon,
   IconChartBar,
@@ -118,11 +118,9 @@ function SchemeSwitch() {
   const dark = useComputedColorScheme() === "dark";
   const label = dark ? "Use the light theme" : "Use the dark theme";
   return (
-    <Tooltip label={label}>
-      <ActionIcon variant="subtle" color="gray" aria-label={label} onClick={toggleColorScheme}>
-        {dark ? <IconSun size={17} /> : <IconMoon size={17} />}
-      </ActionIcon>
-    </Tooltip>
+    <ActionIcon variant="subtle" color="gray" aria-label={label} title={label} onClick={toggleColorScheme}>
+      {dark ? <IconSun size={17} /> : <IconMoon size={17} />}
+    </ActionIcon>
   );
 }
 
