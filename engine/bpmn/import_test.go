@@ -7,8 +7,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func timer(id, host, attrs, kind, time string) string {
-	return `<boundaryEvent id="` + id + `" attachedToRef="` + host + `" ` + attrs + `><timerEventDefinition><` + kind + `>` + time + `</` + kind + `></timerEventDefinition></boundaryEvent>`
+// timer returns the boundary event t.
+func timer(host, attrs, kind, time string) string {
+	return `<boundaryEvent id="t" attachedToRef="` + host + `" ` + attrs + `><timerEventDefinition><` + kind + `>` + time + `</` + kind + `></timerEventDefinition></boundaryEvent>`
 }
 
 func TestAnImportReadsAsIfWrittenByHand(t *testing.T) {
@@ -84,6 +85,20 @@ func runnable() map[string]trial {
 			a > g
 			g > b if _undefined
 			g > e if _undefined`), []string{"act: { as: ann, action: b }\nexpect: { tasks: [B] }"}},
+		"a timer also covers the step that finds the assignee": {model(`
+			<userTask id="a" name="Sign" camunda:assignee="${rota.next(1)}"/><task id="late"/>` + timer("a", "", "timeDuration", "PT2H") + `
+			s > a
+			t > late`), []string{`
+			advance: 1h
+			finish: { as: root, data: { signBy: ben } }
+			expect: { worklists: { ben: [Sign] } }
+			advance: 1h
+			expect: { tasks: [Late] }`}},
+		"a person reports an error without filling in the form": {model(`
+			<userTask id="a"><extensionElements><flowable:formProperty id="code" required="true"/></extensionElements></userTask><task id="mend"/>
+			<boundaryEvent id="b" name="Out of stock" attachedToRef="a"><errorEventDefinition/></boundaryEvent>
+			s > a
+			b > mend`), []string{"act: { as: ann, action: done, refused: code }\nact: { as: ann, action: outOfStock }\nexpect: { tasks: [Mend] }"}},
 		"an event may set a variable": {model(`
 			<intermediateThrowEvent id="m"><extensionElements><zeebe:ioMapping><zeebe:output source="=n * 2" target="twice"/></zeebe:ioMapping></extensionElements></intermediateThrowEvent>
 			s > m`), []string{"{ n: 1.5 }\nexpect: { data: { twice: 3 } }"}},
@@ -144,7 +159,7 @@ func runnable() map[string]trial {
 			a > g
 			g > b as on
 			g > x as off
-			</subProcess><task id="late"/><task id="mend"/>` + timer("t", "sub", "", "timeDuration", "P2D") + `
+			</subProcess><task id="late"/><task id="mend"/>` + timer("sub", "", "timeDuration", "P2D") + `
 			<boundaryEvent id="catch" attachedToRef="sub"><errorEventDefinition/></boundaryEvent>
 			s > sub
 			t > late
@@ -156,14 +171,14 @@ func runnable() map[string]trial {
 			advance: 1h
 			expect: { tasks: [Late] }`, "act: { as: ann, action: off }\nexpect: { tasks: [Mend] }"}},
 		"a timer that does not interrupt repeats beside the task": {model(`
-			<task id="a"/>` + timer("t", "a", `cancelActivity="false"`, "timeCycle", "R2/PT1H") + `
+			<task id="a"/>` + timer("a", `cancelActivity="false"`, "timeCycle", "R2/PT1H") + `
 			<serviceTask id="mail" flowable:type="mail"><extensionElements><flowable:field name="to" stringValue="x@example.com"/>
 			<flowable:field name="subject"><flowable:expression>Late: ${what}</flowable:expression></flowable:field></extensionElements></serviceTask>
 			s > a
 			t > mail
 			mail > e`), []string{"{ what: it }\nadvance: 1d\nexpect: { tasks: [A], mail: [{ subject: 'Late: it' }, { subject: 'Late: it' }] }"}},
 		"such a timer can lead to people": {model(`
-			<task id="a"/><userTask id="chase" camunda:assignee="${boss}"/>` + timer("t", "a", `cancelActivity="false"`, "timeDuration", "PT1H") + `
+			<task id="a"/><userTask id="chase" camunda:assignee="${boss}"/>` + timer("a", `cancelActivity="false"`, "timeDuration", "PT1H") + `
 			s > a
 			t > chase
 			a > e
@@ -316,11 +331,11 @@ func TestWhatWouldChangeTheMeaningIsRefusedByElement(t *testing.T) {
 		two + "s > x\nx > a if ${bean.decide(1)}\nx > b":                                                        `sequenceFlow x_a has the condition "${bean.decide(1)}", which cannot be translated: it calls decide`,
 		two + "s > x\nx > a if ${n > 1}\nx > b\nx > c":                                                          `exclusiveGateway x has conditions on some flows, and 2 flows with none`,
 		two + "s > x\nx > a if ${n > 1}\nx > b if ${n}":                                                         `exclusiveGateway x gives no valid definition`,
-		two + "s > a\nt > b\na > b\n" + timer("t", "a", `cancelActivity="0"`, "timeDuration", "PT1H"):           `boundaryEvent t does not interrupt, so what follows it must keep apart`,
-		two + "s > a\n" + timer("t", "a", `name="Soon"`, "timeDuration", ""):                                    `boundaryEvent t "Soon" does not say when it fires`,
-		two + "s > a\n" + timer("t", "a", "", "timeCycle", "0 0 * * * ?"):                                       `boundaryEvent t has the cycle`,
+		two + "s > a\nt > b\na > b\n" + timer("a", `cancelActivity="0"`, "timeDuration", "PT1H"):                `boundaryEvent t does not interrupt, so what follows it must keep apart`,
+		two + "s > a\n" + timer("a", `name="Soon"`, "timeDuration", ""):                                         `boundaryEvent t "Soon" does not say when it fires`,
+		two + "s > a\n" + timer("a", "", "timeCycle", "0 0 * * * ?"):                                            `boundaryEvent t has the cycle`,
 		two + "s > a\n<boundaryEvent id='m' attachedToRef='a'><messageEventDefinition/></boundaryEvent>":        `boundaryEvent m has the trigger message`,
-		"s > sub\n<subProcess id='sub'>" + two + "</subProcess>" + timer("t", "sub", "", "timeDuration", "P1D"): `boundaryEvent t ends the parallel branches`,
+		"s > sub\n<subProcess id='sub'>" + two + "</subProcess>" + timer("sub", "", "timeDuration", "P1D"):      `boundaryEvent t ends the parallel branches`,
 		"s > g\n<complexGateway id='g' name='2 of 3'/>":                                                         `complexGateway g "2 of 3" has no equivalent`,
 		"s > a\n<task id='a' startQuantity='2'/>":                                                               `task a takes or gives several tokens`,
 		"s > a\n<task id='a'><multiInstanceLoopCharacteristics camunda:collection='pages'/></task>":             `task a runs several times at once`,

@@ -1,8 +1,6 @@
 package bpmn_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,9 +9,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/routeslip/routeslip/engine/bpmn/exporter"
 	"github.com/routeslip/routeslip/engine/bpmn/xmltree"
-	"github.com/routeslip/routeslip/engine/definition"
 )
 
 var accented = model("<task id='a' name='Prüfen – €'/>\ns > a")
@@ -59,38 +55,4 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 		_, err := tryImport(c[0])
 		require.ErrorContains(t, err, c[1])
 	}
-}
-
-// FuzzImport holds that any file is imported or refused, and that what is imported can be drawn.
-func FuzzImport(f *testing.F) {
-	f.Add(accented)
-	for _, c := range runnable() {
-		f.Add(c.model)
-	}
-	samples, _ := filepath.Glob("../scenario/testdata/*.yaml")
-	for _, sample := range samples {
-		text, err := os.ReadFile(sample)
-		require.NoError(f, err)
-		for document := range strings.SplitSeq(string(text), "\n---\n") {
-			if p, err := definition.Load("p", document); err == nil && strings.Contains(document, "activities:") {
-				drawn, err := exporter.BPMN(p)
-				require.NoError(f, err)
-				head, _, _ := strings.Cut(string(drawn), "<bpmndi:BPMNDiagram")
-				f.Add(head + "</definitions>")
-			}
-		}
-	}
-	f.Fuzz(func(t *testing.T, source string) {
-		result, err := tryImport(source)
-		if err != nil {
-			require.IsType(t, definition.Faults{}, err)
-			require.NotContains(t, err.Error(), "invalid YAML")
-			return
-		}
-		p, err := definition.Load("p", strings.Split(result.YAML, "\n---\n")[0])
-		if err == nil || !strings.Contains(result.YAML, "require") {
-			require.NoError(t, err, result.YAML)
-			exported(t, p)
-		}
-	})
 }

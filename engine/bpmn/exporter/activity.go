@@ -45,10 +45,10 @@ func (m *model) parallelJoins() map[*definition.Activity]bool {
 }
 
 // push adds a node to the row.
-func (a *activity) push(kind, name string) *node {
-	n := a.main.add(kind, name, a.lane)
+func (a *activity) push(kind string) *node {
+	n := a.main.add(kind, "", a.lane)
 	if a.last == nil {
-		a.entries[a.Activity.Name] = n
+		a.entries[a.Name] = n
 	} else {
 		a.last.flowTo(n, "", "")
 	}
@@ -58,7 +58,7 @@ func (a *activity) push(kind, name string) *node {
 
 // mark says that a node belongs to the activity.
 func (a *activity) mark(n *node) *node {
-	extend(n.el, bpmn.Activity, nil).Set("name", a.Activity.Name)
+	extend(n.el, bpmn.Activity, nil).Set("name", a.Name)
 	return n
 }
 
@@ -67,13 +67,13 @@ func (a *activity) draw(parallel bool) {
 		a.lane = a.laneOf(a.keys.Take("destinations"))
 	}
 	if join := a.keys.Take("join"); parallel {
-		a.chief = a.mark(a.push("parallelGateway", ""))
+		a.chief = a.mark(a.push("parallelGateway"))
 	} else if join != nil {
-		a.chief = a.mark(a.push("inclusiveGateway", ""))
+		a.chief = a.mark(a.push("inclusiveGateway"))
 		keep(a.chief.el, outline.Map().Set("join", join))
 	}
 	if rule := a.keys.Take("precede"); rule != nil {
-		a.chief = a.mark(a.push("intermediateCatchEvent", ""))
+		a.chief = a.mark(a.push("intermediateCatchEvent"))
 		expression(a.chief.el.Add("conditionalEventDefinition"), "condition", rule.String())
 	}
 	events := a.keys.Take("events").Items()
@@ -84,7 +84,7 @@ func (a *activity) draw(parallel bool) {
 	}
 	a.keys.Set("lines", nil).Set("split", nil)
 	if a.chief.el.Get("name") == "" {
-		a.chief.el.Set("name", cmp.Or(a.keys.Take("label").String(), a.Activity.Name))
+		a.chief.el.Set("name", cmp.Or(a.keys.Take("label").String(), a.Name))
 	}
 	a.chief.el.Child("extensionElements").Child(bpmn.Activity).Text = a.keys.Flat()
 }
@@ -108,11 +108,11 @@ func (a *activity) drawEvents(events []*outline.Node) {
 	if chief < 0 {
 		chief = max(slices.IndexFunc(events, waits), 0)
 	}
-	guarded := len(a.Activity.Escalations) > 0 || a.Activity.OnError != nil && a.Activity.OnError.GoTo != nil
+	guarded := len(a.Escalations) > 0 || a.OnError != nil && a.OnError.GoTo != nil
 	several := slices.ContainsFunc(events, func(e *outline.Node) bool { return e != events[chief] && waits(e) })
 	slots := a.keys.Take("slots")
 	if a.keys.Take("order"); guarded && (several || !isTask(events[chief])) {
-		a.chief = a.mark(a.push("subProcess", ""))
+		a.chief = a.mark(a.push("subProcess"))
 		inner := a.newPlane(a.chief.el).add("startEvent", "", 0)
 		for _, event := range events {
 			inner = inner.then(bpmn.Elements[bpmn.KindOf(event)], "")
@@ -122,7 +122,7 @@ func (a *activity) drawEvents(events []*outline.Node) {
 		return
 	}
 	for i, event := range events {
-		n, name := a.mark(a.push(bpmn.Elements[bpmn.KindOf(event)], "")), bpmn.Title(event)
+		n, name := a.mark(a.push(bpmn.Elements[bpmn.KindOf(event)])), bpmn.Title(event)
 		if i == chief {
 			if a.chief = n; event.Get("client") == nil {
 				name = ""
@@ -187,23 +187,23 @@ func (a *activity) drawSplit() *node {
 	straight := len(lines) == 1 && first.Outcome == "" && first.When == nil
 	// Only an exclusive gateway can take several flows without joining them.
 	forks := straight && len(first.To) > 1 || !straight && a.SplitAll
-	if (forks || straight) && slices.ContainsFunc(a.Activity.Escalations, func(e *definition.Escalation) bool { return e.Outcome != "" }) || forks && a.chief == nil {
-		a.adoptIfEmpty(a.push("exclusiveGateway", ""))
+	if (forks || straight) && slices.ContainsFunc(a.Escalations, func(e *definition.Escalation) bool { return e.Outcome != "" }) || forks && a.chief == nil {
+		a.adoptIfEmpty(a.push("exclusiveGateway"))
 	}
 	merge := a.last
 	switch {
 	case straight && len(first.To) == 0:
-		end := a.push("endEvent", "")
+		end := a.push("endEvent")
 		if a.adoptIfEmpty(end); first.Stop {
 			end.el.Add("terminateEventDefinition")
 		}
 	case straight:
 		if a.chief == nil {
-			a.adoptIfEmpty(a.push("intermediateThrowEvent", ""))
+			a.adoptIfEmpty(a.push("intermediateThrowEvent"))
 		}
 		a.leadTo(a.last, names(first.To), "", "")
 	default:
-		gateway := a.adoptIfEmpty(a.push(map[bool]string{true: "inclusiveGateway", false: "exclusiveGateway"}[a.SplitAll], ""))
+		gateway := a.adoptIfEmpty(a.push(map[bool]string{true: "inclusiveGateway", false: "exclusiveGateway"}[a.SplitAll]))
 		for i, line := range lines {
 			a.drawLine(gateway, line, i == len(lines)-1 && !a.SplitAll)
 		}

@@ -49,7 +49,7 @@ func (a *activity) drawHandler(host *node, owner *outline.Node, of string) {
 func (a *activity) drawBoundaries(lines *node) {
 	a.drawHandler(a.chief, a.keys, "activity")
 	for i, keys := range a.keys.Take("escalations").Items() {
-		e, n := a.Activity.Escalations[i], a.boundary(a.chief, timerName(keys))
+		e, n := a.Escalations[i], a.boundary(a.chief, timerName(keys))
 		when, repeats := cmp.Or(keys.Get("after"), keys.Get("at")), ""
 		interrupts := e.GoTo != nil || e.Outcome != ""
 		if e.Repeat != 0 && e.Every == nil && !interrupts && e.Repeat < 9999 && !strings.Contains(when.String(), "/") {

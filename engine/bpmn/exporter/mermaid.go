@@ -24,7 +24,7 @@ func Mermaid(p *definition.Process) ([]byte, error) {
 		return nil, err
 	}
 	c, activities := &flowchart{ids: map[string]string{}}, document.Get("activities")
-	fmt.Fprintf(c, "flowchart TD\n  start([%s])\n", quoted(cmp.Or(p.Label, p.Name)))
+	fmt.Fprintf(&c.Builder, "flowchart TD\n  start([%s])\n", quoted(cmp.Or(p.Label, p.Name)))
 	for i, a := range p.Activities {
 		c.ids[a.Name] = fmt.Sprint("a", i+1)
 		c.node(a, activities.Get(a.Name))
@@ -76,14 +76,14 @@ func (c *flowchart) node(a *definition.Activity, keys *outline.Node) {
 		}
 		shape, texts = "(%s)", append(texts, who)
 	}
-	fmt.Fprintf(c, "  %s"+shape+"\n", c.ids[a.Name], quoted(texts...))
+	fmt.Fprintf(&c.Builder, "  %s"+shape+"\n", c.ids[a.Name], quoted(texts...))
 }
 
 func (c *flowchart) arrow(from, style, label, to string) {
 	if label != "" {
 		style += "|" + quoted(label) + "|"
 	}
-	fmt.Fprintf(c, "  %s %s %s\n", from, style, to)
+	fmt.Fprintf(&c.Builder, "  %s %s %s\n", from, style, to)
 }
 
 func (c *flowchart) lines(a *definition.Activity) {

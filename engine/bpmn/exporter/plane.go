@@ -187,5 +187,5 @@ func labelBox(el *element) layout.Box {
 	if width > labelWidth { // lines are seldom full
 		lines = width*4/3/labelWidth + 1
 	}
-	return layout.Box{Width: min(width, labelWidth), Height: lines * lineHeight}
+	return layout.Box{Width: min(width*5/4, labelWidth), Height: lines * lineHeight}
 }

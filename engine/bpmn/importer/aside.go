@@ -14,7 +14,7 @@ func (p *process) sideEvents(timer *element) *outline.Node {
 	if !ok {
 		return nil
 	}
-	if slices.ContainsFunc(region, p.needsActivity) {
+	if len(p.outgoing[timer]) > 0 && slices.ContainsFunc(region, p.needsActivity) {
 		return p.sideProcess(timer)
 	}
 	var events []*outline.Node

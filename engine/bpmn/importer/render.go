@@ -122,7 +122,10 @@ func (p *process) activity(s *step) *outline.Node {
 	}
 	if s.human() && len(s.require) > 0 {
 		for _, entry := range s.worker.Take("actions").Items() {
-			s.worker.Append("actions", outline.Map().Put("name", actionName(entry)).Merge(entry).Set("require", outline.Texts(s.require...)))
+			if name := actionName(entry); !slices.Contains(s.failures, name) {
+				entry = outline.Map().Put("name", name).Merge(entry).Set("require", outline.Texts(s.require...))
+			}
+			s.worker.Append("actions", entry)
 		}
 	}
 	for _, event := range s.events {

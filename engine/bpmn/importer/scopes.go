@@ -157,6 +157,7 @@ func (p *process) errorExits(s *step) part {
 		for _, boundary := range catchers {
 			name, entry := action(names, cmp.Or(nameOf(boundary), p.code(boundary), "Error"))
 			s.worker.Append("actions", entry)
+			s.failures = append(s.failures, name)
 			s.leadTo("", p.leaveFor(boundary, s)).outcome = name
 		}
 	default:

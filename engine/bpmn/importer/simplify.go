@@ -153,6 +153,6 @@ func (s *step) absorb(next *step) {
 	s.keys.Merge(next.keys).Set("escalations", nil).Append("escalations", escalations...)
 	s.events, s.jumps, s.comments = append(s.events, next.events...), append(s.jumps, next.jumps...), append(s.comments, next.comments...)
 	if s.route = next.route; next.human() || s.worker == nil {
-		s.worker, s.require = next.worker, next.require
+		s.worker, s.require, s.failures = next.worker, next.require, next.failures
 	}
 }

@@ -25,8 +25,8 @@ type step struct {
 	listen *listener
 	open   bool
 	writes []*field
-	// require lists the fields that each of its actions needs.
-	require []string
+	// require lists the fields that each of its actions needs, but for those that report an error.
+	require, failures []string
 
 	join string
 	// gateway is the gateway or subprocess whose joining must be compared with the join's.

@@ -144,9 +144,9 @@ func (p *process) shareDeadline(boundary *element, first *step, waiting []*step,
 	case at == "":
 		f := p.newField(cmp.Or(camel(nameOf(first.from)), "step")+"Deadline", value.Type{Kind: value.DateTime})
 		hours := fmt.Sprint(length.Clock + 24*time.Hour*time.Duration(length.Days))
-		// It is set ahead of any step that a loop returns to.
+		// It is set ahead of any step that waits, or that a loop returns to.
 		entry := first
-		if first.from.Child("standardLoopCharacteristics") != nil {
+		if first.worker != nil || first.from.Child("standardLoopCharacteristics") != nil {
 			entry = p.parts[first.from].in
 		}
 		entry.label = cmp.Or(entry.label, "Begin "+nameOf(first.from))

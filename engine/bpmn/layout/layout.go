@@ -7,11 +7,11 @@ package layout
 
 import "slices"
 
-// Point is a position, and Box a rectangle.
-type (
-	Point struct{ X, Y int }
-	Box   struct{ X, Y, Width, Height int }
-)
+// Point is a position.
+type Point struct{ X, Y int }
+
+// Box is a rectangle.
+type Box struct{ X, Y, Width, Height int }
 
 // Node is a shape. Arrange sets its X and Y.
 type Node struct {
