@@ -13,13 +13,20 @@ import (
 
 // This file reads the extensions of Routeslip's own exports. What the drawing says outranks them.
 
-// maxKeys bounds the values in one extension.
-const maxKeys = 5000
+// Limits on one extension.
+const (
+	maxKeys      = 5000
+	maxKeysBytes = 256 << 10
+)
 
 // keysOf returns the YAML in one of an element's extensions, or nil.
 func (p *process) keysOf(el *element, name string) *outline.Node {
 	holder := extension(el, name)
 	if holder.Content() == "" || !p.mayEmbed(holder) {
+		return nil
+	}
+	if len(holder.Text) > maxKeysBytes {
+		p.refuse(el, "has a %s of more than %d KB", name, maxKeysBytes>>10)
 		return nil
 	}
 	keys, err := outline.Parse(holder.Content())
