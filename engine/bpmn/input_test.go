@@ -49,7 +49,7 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 		{model(strings.Repeat("<task/>", 1000)), "1000 flow nodes"},
 		{model("<task id='a'/>\ns > a if ${" + strings.Repeat("(", 500) + "}"), "nested too deep"},
 		{own("{ a: [" + strings.Repeat("x,", 5000) + "] }"), "more than 5000 values"},
-		{own("{ a: " + strings.Repeat("x", 300_000) + " }"), "more than 256 KB"},
+		{own("{ a: " + strings.Repeat("x", 300_000) + " }"), "more than 128 KB"},
 		{own("{ a: &amp;a [x, x], b: [*a, *a] }"), "has an alias"},
 		{own("{ a: " + strings.Repeat("x", 2<<20) + " }"), "1 MB together"},
 	} {

@@ -16,7 +16,7 @@ import (
 // Limits on one extension.
 const (
 	maxKeys      = 5000
-	maxKeysBytes = 256 << 10
+	maxKeysBytes = 128 << 10
 )
 
 // keysOf returns the YAML in one of an element's extensions, or nil.
