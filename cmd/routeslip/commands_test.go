@@ -51,6 +51,11 @@ func TestDevRunsTheExamplesAndKeepsItsData(t *testing.T) {
 		states[state]++
 	}
 	require.Equal(t, map[string]int{"ACTIVE": 7, "COMPLETED": 7, "ERROR": 1}, states)
+
+	// The failed sample is mended as the manual says.
+	client.Admin().Get(`mutation { userSet(id: "dave", input: { manager: "carol" }) { id } }`)
+	failed := client.Get(`{ instances(where: { _state: { eq: ERROR } }) { nodes { id } } }`).Get("nodes.0.id").String()
+	require.Equal(t, "ACTIVE", client.Get(`mutation ($id: ID!) { instanceRetry(id: $id) { _state } }`, vars{"id": failed}).Get("_state").String())
 }
 
 func TestDevFollowsItsFolder(t *testing.T) {

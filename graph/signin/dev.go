@@ -27,11 +27,11 @@ func (l *DevLink) Path() string { return devPath + "?code=" + l.code }
 
 func (g *Gate) followDevLink(w http.ResponseWriter, r *http.Request) {
 	if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("code")), []byte(g.dev.code)) != 1 {
-		turnAway(w, r, "link")
+		turnAway(w, "link")
 	} else if _, err := g.begin(w, r, store.Grounds{User: g.dev.User, Method: store.ByDevLink}); err != nil {
-		turnAway(w, r, "disabled")
+		turnAway(w, "disabled")
 	} else {
-		redirect(w, r, "/")
+		redirect(w, "/")
 	}
 }
 

@@ -53,12 +53,12 @@ func (g *Gate) loginCookie(state string, secrets url.Values, life time.Duration)
 func (g *Gate) login(w http.ResponseWriter, r *http.Request) {
 	found, err := g.oidc.find()
 	if err != nil {
-		turnAway(w, r, "provider")
+		turnAway(w, "provider")
 		return
 	}
 	state, nonce, verifier := rand.Text(), rand.Text(), oauth2.GenerateVerifier()
 	g.set(w, r, g.loginCookie(state, url.Values{"nonce": {nonce}, "verifier": {verifier}, "next": {pageOrHome(r.URL.Query().Get("next"))}}, loginTime))
-	redirect(w, r, g.client(r, found).AuthCodeURL(state, oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)))
+	redirect(w, g.client(r, found).AuthCodeURL(state, oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)))
 }
 
 var problems = map[error]string{store.ErrStranger: "stranger", store.ErrEmailTaken: "email", store.ErrUserDisabled: "disabled", errDenied: "denied"}
@@ -69,7 +69,7 @@ func (g *Gate) callback(w http.ResponseWriter, r *http.Request) {
 	spent := g.loginCookie(r.URL.Query().Get("state"), nil, -time.Second)
 	cookie, err := r.Cookie(spent.Name)
 	if err != nil {
-		turnAway(w, r, "state")
+		turnAway(w, "state")
 		return
 	}
 	g.set(w, r, spent)
@@ -79,17 +79,17 @@ func (g *Gate) callback(w http.ResponseWriter, r *http.Request) {
 		_, err = g.begin(w, r, grounds)
 	}
 	if err == nil {
-		redirect(w, r, pageOrHome(secrets.Get("next")))
+		redirect(w, pageOrHome(secrets.Get("next")))
 		return
 	}
 	for known, problem := range problems {
 		if errors.Is(err, known) {
-			turnAway(w, r, problem)
+			turnAway(w, problem)
 			return
 		}
 	}
 	slog.Error("an OIDC sign-in failed", "error", err)
-	turnAway(w, r, "provider")
+	turnAway(w, "provider")
 }
 
 // redeem exchanges the callback's code for who has signed in.

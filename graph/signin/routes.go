@@ -138,7 +138,7 @@ func (g *Gate) signOut(w http.ResponseWriter, r *http.Request) (string, error) {
 }
 
 // redirect leaves an address that holds a secret out of caches and other sites' logs.
-func redirect(w http.ResponseWriter, r *http.Request, to string) {
+func redirect(w http.ResponseWriter, to string) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Referrer-Policy", "no-referrer")
 	w.Header().Set("Location", to) // as it was checked: http.Redirect would rewrite it
@@ -147,6 +147,6 @@ func redirect(w http.ResponseWriter, r *http.Request, to string) {
 
 // turnAway sends a browser to the sign-in page, which has the words for the
 // problem: an address must not be able to put its own there.
-func turnAway(w http.ResponseWriter, r *http.Request, problem string) {
-	redirect(w, r, "/signin?problem="+problem)
+func turnAway(w http.ResponseWriter, problem string) {
+	redirect(w, "/signin?problem="+problem)
 }

@@ -35,7 +35,7 @@ function fetcherOf(path: string): Fetcher {
   };
 }
 
-/** Keeps each user's tabs and history for an endpoint apart. */
+/** Keeps each user's tabs and history apart. */
 function storageOf(prefix: string): GraphiQLProps["storage"] {
   const keys = () => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
   return {
@@ -80,16 +80,16 @@ function Explorer({ path, process }: { path: string; process?: Process }) {
   const { id } = useMe();
   const scheme = useComputedColorScheme();
   const fetcher = useMemo(() => fetcherOf(path), [path]);
-  const storage = useMemo(() => storageOf(`explorer:${id}:${path}:`), [id, path]);
+  const storage = useMemo(() => storageOf(`explorer:${id}:`), [id]);
   useEffect(() => () => socket.terminate(), []); // GraphiQL leaves its subscription running
-  const [query] = useState(() => process && print(parse(exampleOf(process, id))));
+  const [query] = useState(() => (path === "/graphql" ? process && print(parse(exampleOf(process, id))) : adminExample));
   return (
     <div ref={keepAccessible} className="explorer">
       <GraphiQL
         fetcher={fetcher}
         storage={storage}
         query={query}
-        defaultQuery={path === "/graphql" ? generalExample : adminExample}
+        defaultQuery={generalExample}
         forcedTheme={scheme}
         isHeadersEditorEnabled={false}
         showPersistHeadersSettings={false}
