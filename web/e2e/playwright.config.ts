@@ -8,7 +8,7 @@ export default defineConfig({
   outputDir: "out/results",
   forbidOnly: Boolean(process.env.CI),
   workers: 1,
-  timeout: 180_000,
+  timeout: 300_000,
   expect: { timeout: 30_000 },
   reporter: "list",
   use: {

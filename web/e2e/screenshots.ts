@@ -38,6 +38,7 @@ for (const [look, options] of Object.entries(looks)) {
   async function shoot(page: Page, name: string, address: string | undefined) {
     if (!address || !wanted.test(name)) return;
     await page.goto(address, { waitUntil: "networkidle" });
+    await page.getByRole("heading", { level: 1 }).waitFor();
     await expect(page.getByText("Loading…")).toHaveCount(0);
     await settle(page);
     // A window as high as the page keeps fixed bars at its edges.
@@ -54,7 +55,7 @@ for (const [look, options] of Object.entries(looks)) {
 
     const { id: administrator } = await node.root.get<{ id: string }>("{ me { id } }");
     const operator = await open(administrator, "/ops", options);
-    await operator.waitForLoadState("networkidle");
+    await operator.locator(`a[href^="/ops/"]`).first().waitFor();
     const links = await operator.locator(`a[href^="/ops"]`).evaluateAll((found) => found.map((link) => link.getAttribute("href") ?? ""));
     for (const address of new Set(links)) await shoot(operator, address.slice(1).replace(/\W+/g, "-"), address);
     await shoot(await open(null, "/signin", options), "signin", "/signin");

@@ -77,10 +77,9 @@ function Timeline({ instance }: { instance: Instance }) {
   const folded = Math.max(0, groups.filter(([first]) => first.at).length - past);
   return (
     <ol className={classes.timeline}>
-      <Stop status="DONE" title="Started">
+      <Stop status="DONE" title="Started" at={instance._startedAt}>
         <div className={classes.entry}>
           <Person name={instance._originator.name} />
-          <Moment at={instance._startedAt} />
         </div>
       </Stop>
       {folded > 0 && (
@@ -92,15 +91,20 @@ function Timeline({ instance }: { instance: Instance }) {
         </li>
       )}
       {groups.slice(folded).map((entries, i) => (
-        <Stop key={folded + i} status={entries[0].status} title={labels.task(entries[0].activity, entries[0].clientEvent)}>
-          <Few items={entries}>{(entry, key) => <EntryRow key={key} entry={entry} labels={labels} />}</Few>
+        <Stop
+          key={folded + i}
+          status={entries[0].status}
+          title={labels.task(entries[0].activity, entries[0].clientEvent)}
+          at={entries.length > 1 ? null : entries[0].at}
+        >
+          <Few items={entries}>{(entry, key) => <EntryRow key={key} entry={entry} labels={labels} timed={entries.length > 1} />}</Few>
         </Stop>
       ))}
     </ol>
   );
 }
 
-function Stop({ status, title, children }: { status: Entry["status"]; title: string; children: ReactNode }) {
+function Stop({ status, title, at, children }: { status: Entry["status"]; title: string; at?: string | null; children: ReactNode }) {
   return (
     <li className={classes.stop} data-status={status} aria-current={status === "CURRENT" ? "step" : undefined}>
       <span className={classes.bullet} aria-hidden>
@@ -108,6 +112,7 @@ function Stop({ status, title, children }: { status: Entry["status"]; title: str
         {status === "SKIPPED" && <IconPlayerTrackNext size={10} />}
       </span>
       <div className={classes.title}>
+        {at && <Moment at={at} />}
         {title}{" "}
         {status === "DONE" ? (
           <VisuallyHidden>{statusWords[status]}</VisuallyHidden>
@@ -135,13 +140,13 @@ function Few<Item>({ items, children }: { items: Item[]; children: (item: Item, 
   );
 }
 
-function EntryRow({ entry, labels }: { entry: Entry; labels: Labels }) {
+function EntryRow({ entry, labels, timed }: { entry: Entry; labels: Labels; timed: boolean }) {
   return (
     <>
       <div className={classes.entry}>
         {entry.user ? <Person name={entry.user.name} /> : <Few items={entry.assignees}>{(id) => <Principal key={id} id={id} />}</Few>}
         {entry.action && <Badge color="gray">{labels.action(entry.clientEvent, entry.action)}</Badge>}
-        {entry.at && <Moment at={entry.at} />}
+        {timed && entry.at && <Moment at={entry.at} />}
       </div>
       {entry.comment && <blockquote className={`${classes.comment} prose`}>{entry.comment}</blockquote>}
     </>
