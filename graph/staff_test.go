@@ -86,7 +86,7 @@ func TestAWrongStaffListChangesNobody(t *testing.T) {
 	r.root = r.As("boss").Admin()
 	const everyone = `{ users { id name manager groups admin disabled } }`
 	before := r.root.Get(everyone).Raw
-	cut := all[:strings.Index(all, "004")]
+	cut, _, _ := strings.Cut(all, "004")
 	for text, want := range map[string]string{
 		all + "new,,boss,,\nodd,,bos,,":      `row 24: the manager "bos" is neither in this list nor a user`,
 		all + "new,,sam,,":                   `row 23: the manager "sam" could be the one in row 2 or in row 3`,
