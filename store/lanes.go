@@ -134,6 +134,11 @@ type pendingRow struct {
 	machine.Heard
 }
 
+// deletePending looks each row up by itself. As a join, it can be planned to go through the whole lane for each batch.
+const deletePending = `delete from pending where ctid = any(array(
+	select (select ctid from pending p where lane = $1 and p.due = n.due and p.id = n.id)
+	from unnest($2::text[]::timestamptz[], $3::bigint[]) n(due, id)))`
+
 // takePending returns how many rows it has dealt with, or has tried to. With a failure, that is all that comes of them.
 func (g *group) takePending(lane string, size int, failure string) (taken int, _ error) {
 	var ours bool
@@ -166,7 +171,7 @@ func (g *group) takePending(lane string, size int, failure string) (taken int, _
 		return len(due), err
 	}
 	if taken > 0 {
-		_, err = g.conn.Exec(g.ctx, "delete from pending where lane = $1 and (due, id) in (select * from unnest($2::text[]::timestamptz[], $3::bigint[]))", lane, dues, ids)
+		_, err = g.conn.Exec(g.ctx, deletePending, lane, dues, ids)
 	}
 	return taken, err
 }
