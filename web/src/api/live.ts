@@ -72,7 +72,7 @@ function subscribe<Result>(query: string, variables: object, { onData, onGap }: 
         next: ({ data, errors }) => {
           if (errors && !data) heed(errors);
           if (!data) return;
-          const [item] = Object.values(data) as { cursor?: string }[];
+          const [item] = Object.values<{ cursor?: string } | null>(data);
           if (item?.cursor && query.includes("$after")) resume = { after: item.cursor };
           onData(data);
         },

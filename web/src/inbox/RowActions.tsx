@@ -70,7 +70,7 @@ export function RowActions({ task, processes, onSettled }: Props) {
           px={10}
           variant={i === 0 ? "light" : "default"}
           aria-description={task._folio}
-          loading={isPending && variables.name === action.name}
+          loading={(isPending && variables.name === action.name) || undefined}
           onClick={run(action)}
         >
           {title(action)}

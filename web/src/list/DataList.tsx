@@ -1,4 +1,3 @@
-import { Checkbox } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
 import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
 import { useVirtualizer } from "@tanstack/react-virtual";
@@ -180,9 +179,7 @@ function Line<Row extends { id: string }>({ list, index, height, phone, anchorRe
     >
       {selection && (
         <div role="cell" className={classes.check}>
-          <Checkbox
-            size="xs"
-            radius="sm"
+          <input type="checkbox"
             aria-label={`Select ${textOf(row, state.shown[0] as Column)}`}
             checked={selection.has(row)}
             onChange={({ currentTarget, nativeEvent }) => {
@@ -205,12 +202,12 @@ function Head<Row extends { id: string }>({ state: { shown, sort }, rows, select
     <div role="row" aria-rowindex={1} className={classes.head}>
       {selection && (
         <div role="columnheader" className={classes.check}>
-          <Checkbox
-            size="xs"
-            radius="sm"
+          <input type="checkbox"
             aria-label="Select all"
             checked={all}
-            indeterminate={selection.size > 0 && !all}
+            ref={(box) => {
+ if (box) box.indeterminate = selection.size > 0 && !all;
+}}
             onChange={() => {
               selection.set(rows, selection.size === 0);
             }}

@@ -116,7 +116,8 @@ export class Pager<Row extends { id: string }> {
     if (stale >= 0) {
       this.run("rows", true, (signal) => this.read(stale, Math.min(view.last - start + pageSize, maxPageSize), signal));
     } else if (!listing.rows || (listing.more && view.last + Math.min(start / 4, lookAhead) > start)) {
-      this.run("rows", false, (signal) => this.read(pages.length, pages.length > 0 ? 3 * pageSize : firstPageSize, signal));
+      const size = pages.length > 0 ? Math.min(start + pageSize, maxPageSize) : firstPageSize;
+      this.run("rows", false, (signal) => this.read(pages.length, size, signal));
     }
     if (this.counted < generation && listing.rows) {
       this.run("count", true, async (signal) => {

@@ -15,7 +15,7 @@ export function useRowKeys(virtualizer: Virtualizer<HTMLDivElement, Element>, to
     if (index >= 0 && (!element || (!element.isConnected && document.activeElement === document.body))) focusCursor();
   });
   const focused = () => Number(document.activeElement?.closest<HTMLElement>("[data-index]")?.dataset.index ?? NaN);
-  const move = (by: number) => () => {
+  const move = (by: number) => {
     if (document.querySelector("[role=dialog], [role=menu]")) return;
     const from = isNaN(focused()) ? (virtualizer.range?.startIndex ?? 0) - by : focused();
     cursor.current = { index: Math.max(0, Math.min(from + by, virtualizer.options.count - 1)) };
@@ -23,10 +23,10 @@ export function useRowKeys(virtualizer: Virtualizer<HTMLDivElement, Element>, to
     focusCursor();
   };
   useHotkeys([
-    ["j", move(1)],
-    ["ArrowDown", move(1)],
-    ["k", move(-1)],
-    ["ArrowUp", move(-1)],
+    ["j", () => move(1)],
+    ["ArrowDown", () => move(1)],
+    ["k", () => move(-1)],
+    ["ArrowUp", () => move(-1)],
     ["x", () => toggle(focused())],
   ]);
   return ({ target }: { target: Element }) => {

@@ -14,7 +14,7 @@ export function Due({ at }: { at: string | null | undefined }) {
   const now = useNow();
   if (!at) return null;
   const color = dueColor(at, now);
-  const when = formatRelative(at, now);
+  const when = formatRelative(at, now).replace(/minutes?/, "min");
   const overdue = when === "just now" ? "Overdue" : `${when.replace(" ago", "")} overdue`;
   return (
     <Badge color={color ?? "gray"} title={formatDateTime(at)}>
