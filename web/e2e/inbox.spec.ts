@@ -193,8 +193,8 @@ test("a long list loads as it is scrolled, keeps its place, and is approved whol
   expect(await left()).toBe(0);
 });
 
-test("the first load is under 250 KB", async ({ open }) => {
-  const page = await open("carol");
+test("the first load is under 250 KB", async ({ dev, open }) => {
+  const page = await open("bob", "/", { node: (await dev()).node });
   await expect(titles(page).first()).toBeVisible();
   const sizes = await page.evaluate(() => performance.getEntries().map((entry) => (entry as PerformanceResourceTiming).transferSize || 0));
   const total = sizes.reduce((sum, size) => sum + size);

@@ -179,7 +179,8 @@ function Line<Row extends { id: string }>({ list, index, height, phone, anchorRe
     >
       {selection && (
         <div role="cell" className={classes.check}>
-          <input type="checkbox"
+          <input
+            type="checkbox"
             aria-label={`Select ${textOf(row, state.shown[0] as Column)}`}
             checked={selection.has(row)}
             onChange={({ currentTarget, nativeEvent }) => {
@@ -202,12 +203,13 @@ function Head<Row extends { id: string }>({ state: { shown, sort }, rows, select
     <div role="row" aria-rowindex={1} className={classes.head}>
       {selection && (
         <div role="columnheader" className={classes.check}>
-          <input type="checkbox"
+          <input
+            type="checkbox"
             aria-label="Select all"
             checked={all}
             ref={(box) => {
- if (box) box.indeterminate = selection.size > 0 && !all;
-}}
+              if (box) box.indeterminate = selection.size > 0 && !all;
+            }}
             onChange={() => {
               selection.set(rows, selection.size === 0);
             }}
