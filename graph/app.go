@@ -35,6 +35,20 @@ func addApp(mux *http.ServeMux, files fs.FS) {
 	mux.Handle("GET /favicon.svg", asset)
 }
 
+// compressedForBrowsers spares slow lines. Programs, which name no origin, are
+// mostly near the node, where compressing takes longer than sending.
+func compressedForBrowsers(api http.Handler) http.Handler {
+	wrap, _ := gzhttp.NewWrapper(gzhttp.ContentTypes([]string{"application/json", "application/graphql-response+json"})) // the option is valid
+	compressed := wrap(api)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && r.Header["Origin"] != nil {
+			compressed.ServeHTTP(w, r)
+		} else {
+			api.ServeHTTP(w, r)
+		}
+	})
+}
+
 func appPage(files fs.FS) http.HandlerFunc {
 	index, err := fs.ReadFile(files, "index.html")
 	return func(w http.ResponseWriter, _ *http.Request) {

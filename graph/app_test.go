@@ -1,8 +1,11 @@
 package graph_test
 
 import (
+	"errors"
+	"io"
 	"net/http"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -35,4 +38,23 @@ func TestAppIsServedUnderAStrictPolicy(t *testing.T) {
 		require.Equal(t, http.StatusNotFound, missing.Status, path)
 		require.Empty(t, missing.Header.Get("Cache-Control"), path)
 	}
+}
+
+func TestOnlyABrowsersAnswersAreCompressed(t *testing.T) {
+	node := graphtest.Start(t, people)
+	const types = `{"query": "{ __schema { types { name description fields { name } } } }"}`
+	var answers []string
+	for _, origin := range [][]string{nil, {node.URL}} {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, node.URL+"/graphql", strings.NewReader(types))
+		require.NoError(t, err)
+		request.Header = http.Header{"Authorization": {"Bearer " + node.As("ann").Token}, "Content-Type": {"application/json"}, "Origin": origin}
+		response, err := http.DefaultClient.Do(request)
+		require.NoError(t, err)
+		body, err := io.ReadAll(response.Body)
+		require.NoError(t, errors.Join(err, response.Body.Close()))
+		require.Equal(t, origin != nil, response.Uncompressed)
+		answers = append(answers, string(body))
+	}
+	require.Contains(t, answers[0], "InstanceState")
+	require.Equal(t, answers[0], answers[1])
 }

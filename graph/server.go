@@ -120,7 +120,7 @@ func (s *Server) Handler() http.Handler {
 	db := s.gateway.Store
 	mux := http.NewServeMux()
 	api := &transport.Handler{Executor: executor{s}, Gate: s.gate, Limiter: s.limiter, Streams: s.streams}
-	mux.Handle("/graphql", api)
+	mux.Handle("/graphql", compressedForBrowsers(api))
 	mux.Handle("/export", api.Plain(s.export))
 	s.addHooks(mux)
 	s.addLinks(mux)

@@ -13,7 +13,7 @@ async function blocks(language: string): Promise<string[]> {
 test("the manual's typed client compiles, follows a worklist, and notices a renamed field", async ({ node }, testInfo) => {
   // The folder is within the repository, whose packages stand in for those that the page installs.
   const folder = testInfo.outputPath();
-  const [[config = ""], [program = ""], [, commands = ""]] = await Promise.all([blocks("yaml"), blocks("ts"), blocks("sh")]);
+  const [[config = ""], [program = ""], [, commands = ""]] = await Promise.all([blocks("yml"), blocks("ts"), blocks("sh")]);
   await cp(path.join(root, "examples/orders"), path.join(folder, "orders"), { recursive: true });
   const files = { "package.json": `{ "type": "module" }`, "codegen.yml": config, "worklist.ts": program };
   await Promise.all(Object.entries(files).map(([name, text]) => writeFile(path.join(folder, name), text)));
