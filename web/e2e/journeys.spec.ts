@@ -110,6 +110,8 @@ test("a purchase passes two approvers and a vote, and is ordered and paid", asyn
 });
 
 test("a leave request is sent back, revised and granted", async ({ open, node }) => {
+  // The inbox must also cope with a process that has no work for people.
+  await node.deploy("unattended", "process: Unattended\nactivities: { Rest: { events: [{ wait: 1h }] } }");
   const leave = journey(open, node, "Alice Example, from 2030-08-05");
   const request = await leave.start("alice", "Leave request", { "First day": "08/05/2030", Days: "20" });
   await leave.as("bob", "Send back", { Reason: "Two weeks at most" });

@@ -46,7 +46,9 @@ const maxSummarized = 50;
 /** For a list of all processes: the main datafields of each, under aliases that keep their types apart. */
 export function summariesOf(processes: Process[]): { selection: string; columns: Map<string, Column[]> } {
   const columns = new Map<string, Column[]>();
-  const typed = processes.filter((process) => process.objects.clientEvents).slice(0, maxSummarized);
+  // With no client event nothing implements a process's task type, and a fragment on it is invalid.
+  const hasTasks = (process: Process) => process.activities.some(({ clientEvents }) => clientEvents.length > 0);
+  const typed = processes.filter((process) => process.objects.clientEvents && hasTasks(process)).slice(0, maxSummarized);
   const fragments = typed.map((process, i) => {
     const main = dataColumns(process).filter(({ usual, key }) => usual && !key.includes("."));
     const aliased = main.map((column) => ({ ...column, key: `p${String(i)}_${column.key}` }));
