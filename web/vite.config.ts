@@ -10,6 +10,7 @@ export default defineConfig({
   // GraphiQL's style sheet embeds 350 KB of fonts, and the app uses the system's.
   css: { postcss: { plugins: [{ postcssPlugin: "no-fonts", AtRule: { "font-face": (rule) => void rule.remove() } }] } },
   html: { cspNonce: "__NONCE__" },
-  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+  // The one large chunk is GraphiQL, which loads only with its page.
+  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false }, chunkSizeWarningLimit: 1000, license: { fileName: "licenses.md" } },
   server: { proxy: { "^/(graphql|admin/graphql|files|export|auth)\\b": node } },
 });
