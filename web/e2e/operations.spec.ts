@@ -5,7 +5,7 @@ import { expect, expectAccessible, phone, test } from "./harness";
 const project = (field: string) => `
 process: Shipment
 folio: Shipment \${data.code}
-access: { manage: [otto] }
+access: { manage: [orla] }
 data:
   code: { type: String, required: true }
   carrier: User
@@ -22,7 +22,7 @@ data: { grams: Long }
 policy: ShipHeavy
 event: Weighed
 retry: 0
-do: [{ start: { process: Shipment, with: { code: "\${string(event.data.grams / settings.gramsPerBox)}", carrier: otto } } }]
+do: [{ start: { process: Shipment, with: { code: "\${string(event.data.grams / settings.gramsPerBox)}", carrier: orla } } }]
 ---
 schedule: Dispatch
 cron: 0 6 1 1 *
@@ -32,7 +32,7 @@ settings: { gramsPerBox: 0, shippingRate: 1.5 }
 directory:
   users:
     olga: { name: Olga Ops, admin: true }
-    otto: { name: Otto Ops, email: otto@example.com }
+    orla: { name: Orla Ops, email: orla@example.com }
     opal: { name: Opal Ops }
 `;
 
@@ -50,7 +50,7 @@ async function confirm(page: Page, name: string) {
 }
 
 test("a process's manager sees a request fail, and repairs it", async ({ open, node }) => {
-  const page = await open("otto", "/ops");
+  const page = await open("orla", "/ops");
   await expect(page.getByText("Nothing is stuck")).toBeVisible();
   await expect(page.getByRole("navigation", { name: "Operations" })).toHaveCount(0);
   const opal = await node.as("opal");
@@ -128,7 +128,7 @@ test("an administrator looks after schedules, deployments, people and keys", asy
 
   await tab(page, "Directory");
   await press(page, "Add user");
-  await page.getByLabel("User name").fill("Otto");
+  await page.getByLabel("User name").fill("Orla");
   await page.getByLabel("E-mail address").fill("nobody");
   await press(page, "Save");
   await expect(page.getByLabel("User name")).toHaveAccessibleDescription(/already a user/);
