@@ -72,7 +72,7 @@ func fieldColumns(view string) string {
 // analyst connects as a role with the manual's grant.
 func analyst(t *testing.T, database string) sqlSession {
 	owner := session(t, database)
-	page, err := os.ReadFile(graphtest.Root("docs/reporting.md"))
+	page, err := os.ReadFile(graphtest.Root("docs/api/reporting.md"))
 	require.NoError(t, err)
 	_, grant, _ := strings.Cut(string(page), "```sql\n")
 	grant, _, _ = strings.Cut(grant, "```")

@@ -139,7 +139,7 @@ func TestTheExamplesPassTheirScenariosAfterARoundTrip(t *testing.T) {
 
 	roundTrip(t, graphtest.Root("examples/equipment"))
 
-	write(t, dir, "recipes/recipes.yaml", strings.Join(blocks(t, "docs/recipes.md", "yaml"), "\n---\n"))
+	write(t, dir, "recipes/recipes.yaml", strings.Join(blocks(t, "docs/format/recipes.md", "yaml"), "\n---\n"))
 	recipes := filepath.Join(dir, "recipes")
 	require.Equal(t, run(t, "test", recipes), run(t, "test", roundTrip(t, recipes)))
 }

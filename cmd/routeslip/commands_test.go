@@ -136,7 +136,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 	ada, finn := dev.as("ada", "--data", data), dev.as("finn", "--data", data)
 	require.Equal(t, "Ada, 84.20 for Train", ada.Get(requests[0]).Get("_folio").String())
 	require.JSONEq(t, `{"paid": true, "_instance": {"_state": "COMPLETED"}}`, finn.Get(requests[2], vars{"id": finn.Get(requests[1]).Get("nodes.0.id").String()}).Raw)
-	for _, request := range blocks(t, "docs/api.md", "graphql") {
+	for _, request := range blocks(t, "docs/api/README.md", "graphql") {
 		finn.Get(request)
 	}
 }

@@ -160,7 +160,7 @@ func checkViews(t *testing.T, database, want string) {
 	ask("postgres", "create role analyst login")
 	refusal, _ := psql("analyst", "select from reporting.declaration")
 	require.Contains(t, refusal, "permission denied")
-	ask("postgres", strings.ReplaceAll(blocks(t, "docs/reporting.md", "sql")[0], "role routeslip", "role postgres"))
+	ask("postgres", strings.ReplaceAll(blocks(t, "docs/api/reporting.md", "sql")[0], "role routeslip", "role postgres"))
 
 	// A refused action leaves no trace.
 	require.JSONEq(t, want, ask("analyst", `select json_build_object('actionsRefused', `+gjson.Get(want, "actionsRefused").Raw+`,

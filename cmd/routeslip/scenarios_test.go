@@ -14,7 +14,7 @@ func TestEachEndingOfTheTravelExample(t *testing.T) {
 }
 
 func TestTheManualsScenarioPassesAndAWrongOneFails(t *testing.T) {
-	dir, scenario := t.TempDir(), blocks(t, "docs/scenarios.md", "yaml")[0]
+	dir, scenario := t.TempDir(), blocks(t, "docs/format/scenarios.md", "yaml")[0]
 	write(t, dir, "expense.yaml", blocks(t, "README.md", "yaml")[0])
 	_, stderr, err := try("test", dir)
 	require.Error(t, err)
@@ -34,10 +34,10 @@ routeslip: 1 of 2 scenarios failed
 
 func TestTheRecipes(t *testing.T) {
 	dir, data := t.TempDir(), t.TempDir()
-	write(t, dir, "recipes.yaml", strings.Join(blocks(t, "docs/recipes.md", "yaml"), "\n---\n"))
+	write(t, dir, "recipes.yaml", strings.Join(blocks(t, "docs/format/recipes.md", "yaml"), "\n---\n"))
 	require.Equal(t, "No failures. Scenarios: 5.\n", run(t, "test", dir))
 
-	robot, requests := launch(t, "dev", dir, "--data", data).as("robot", "--data", data), blocks(t, "docs/recipes.md", "graphql")
+	robot, requests := launch(t, "dev", dir, "--data", data).as("robot", "--data", data), blocks(t, "docs/format/recipes.md", "graphql")
 	robot.Get(`mutation { bookingStart { id } }`)
 	task := robot.Get(requests[0]).Get("0.id").String()
 	require.Empty(t, robot.Get(requests[0]).Array())

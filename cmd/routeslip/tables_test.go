@@ -13,9 +13,9 @@ import (
 
 func TestTheManualsTablesAreCheckedFromTheLockFile(t *testing.T) {
 	dir, database := t.TempDir(), graphtest.Database(t)
-	_, err := graphtest.Connect(t, database).Exec(t.Context(), blocks(t, "docs/tables.md", "sql")[0])
+	_, err := graphtest.Connect(t, database).Exec(t.Context(), blocks(t, "docs/format/tables.md", "sql")[0])
 	require.NoError(t, err)
-	write(t, dir, "tables.yaml", strings.Join(blocks(t, "docs/tables.md", "yaml"), "\n---\n"))
+	write(t, dir, "tables.yaml", strings.Join(blocks(t, "docs/format/tables.md", "yaml"), "\n---\n"))
 	_, stderr, err := try("check", dir)
 	require.Error(t, err)
 	require.Contains(t, stderr, "it is not in routeslip.lock: give --database-url")
@@ -29,7 +29,7 @@ func TestTheManualsTablesAreCheckedFromTheLockFile(t *testing.T) {
 	require.Equal(t, live, run(t, "schema", dir))
 	require.Equal(t, "No failures. Scenarios: 1.\n", run(t, "test", dir))
 	require.Equal(t, "Nothing changed.\n", run(t, "deploy", dir, "--url", node.url, "--token", root.Token))
-	for _, request := range blocks(t, "docs/tables.md", "graphql") {
+	for _, request := range blocks(t, "docs/format/tables.md", "graphql") {
 		root.Get(request)
 	}
 
@@ -40,13 +40,13 @@ func TestTheManualsTablesAreCheckedFromTheLockFile(t *testing.T) {
 
 func TestDevWaitsForItsTables(t *testing.T) {
 	dir, data := t.TempDir(), t.TempDir()
-	write(t, dir, "tables.yaml", strings.Join(blocks(t, "docs/tables.md", "yaml"), "\n---\n"))
+	write(t, dir, "tables.yaml", strings.Join(blocks(t, "docs/format/tables.md", "yaml"), "\n---\n"))
 	dev := launch(t, "dev", dir, "--data", data)
 	database := dev.await(`postgres://\S+`)
 	write(t, dir, "more.yaml", "directory: { users: { kim: {} } }")
 	dev.await(`the table public.customers cannot be used: the database has no such table`)
 	dev.await(`will be deployed once its tables can be read`)
-	_, err := graphtest.Connect(t, database).Exec(t.Context(), blocks(t, "docs/tables.md", "sql")[0])
+	_, err := graphtest.Connect(t, database).Exec(t.Context(), blocks(t, "docs/format/tables.md", "sql")[0])
 	require.NoError(t, err)
 	dev.await(`smartobject Order: deployed`)
 	require.FileExists(t, filepath.Join(dir, "routeslip.lock"))

@@ -6,7 +6,7 @@ import { promisify, stripVTControlCharacters } from "node:util";
 import { binary, expect, root, test } from "./harness";
 
 async function blocks(language: string): Promise<string[]> {
-  const page = await readFile(path.join(root, "docs/typed-client.md"), "utf8");
+  const page = await readFile(path.join(root, "docs/api/typed-client.md"), "utf8");
   return [...page.matchAll(new RegExp("^```" + language + "\n(.*?)^```", "gms"))].map((match) => match[1] ?? "");
 }
 

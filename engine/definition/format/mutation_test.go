@@ -38,7 +38,7 @@ func values(y *yaml.Node) (all []*yaml.Node) {
 // not panic, and an editor must not mark what the reader takes.
 func TestWhatTheReaderTakesFitsTheSchema(t *testing.T) {
 	var samples []string
-	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+	pages, _ := filepath.Glob(filepath.Join(root, "docs", "format", "*.md"))
 	for _, page := range pages {
 		content, _ := os.ReadFile(page)
 		for _, text := range block.FindAllStringSubmatch(string(content), -1) {
