@@ -2,39 +2,24 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/routeslip/routeslip/store"
-	"github.com/routeslip/routeslip/store/privatepg"
 )
 
 type tokenCommand struct {
-	User        string `arg:"" help:"The user, who is added if unknown."`
-	Admin       bool   `help:"Make the user an administrator."`
-	Data        string `xor:"database" placeholder:"PATH" help:"The data folder of routeslip dev (default: .routeslip)."`
-	DatabaseURL string `xor:"database" placeholder:"URL" help:"The database of routeslip serve."`
-	postgresFlag
+	User  string `arg:"" help:"The user, who is added if unknown."`
+	Admin bool   `help:"Make the user an administrator."`
+	databaseFlags
 }
 
 func (c tokenCommand) Run(ctx context.Context) error {
-	if c.DatabaseURL == "" && c.Data == "" {
-		if c.Data = defaultData; !privatepg.Exists(c.Data) {
-			return errors.New("give --data PATH or --database-url URL")
-		}
+	url, stop, err := c.reach(ctx)
+	if err != nil {
+		return err
 	}
-	if c.DatabaseURL == "" {
-		c.DatabaseURL = privatepg.Running(c.Data)
-	}
-	if c.DatabaseURL == "" {
-		postgres, err := privatepg.Start(ctx, privatepg.Options{Data: c.Data, Programs: c.PostgresBin})
-		if err != nil {
-			return err
-		}
-		defer postgres.Stop()
-		c.DatabaseURL = postgres.URL
-	}
-	db, err := store.Open(ctx, c.DatabaseURL, store.Options{})
+	defer stop()
+	db, err := store.Open(ctx, url, store.Options{})
 	if err != nil {
 		return err
 	}
