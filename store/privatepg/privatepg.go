@@ -1,31 +1,22 @@
 // Package privatepg runs a PostgreSQL server as a child of this process, for
-// development and tests. It listens only on a Unix socket in a private folder.
+// development and tests. It listens only on a Unix socket in a private folder
+// or, on Windows, on a loopback port that needs a password.
 package privatepg
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strings"
+	"slices"
 	"time"
 )
 
-const (
-	// home is the folder within the data folder that the server's user owns.
-	home    = "postgres"
-	cluster = "cluster"
-	logFile = "server.log"
+// tick is how often a lock or a starting server is looked at.
+const tick = 10 * time.Millisecond
 
-	// lockWait is how long a server that is stopping may keep its folder.
-	lockWait = 10 * time.Second
-	tick     = 10 * time.Millisecond
-)
+var baseSettings = []string{"shared_buffers=256MB", "max_wal_size=2GB", "random_page_cost=1.1"}
 
 // Options say where and how to run the server.
 type Options struct {
@@ -45,19 +36,18 @@ type Server struct {
 	// URL connects to it as its superuser.
 	URL string
 
-	process *os.Process
-	exited  chan struct{}
+	process  *os.Process
+	shutDown func()
+	exited   chan struct{}
 }
 
 // Running returns the URL of the server that runs on a data folder, or "".
 func Running(data string) string {
-	// The fifth line has the socket's folder, and the eighth the state.
-	text, _ := os.ReadFile(filepath.Join(data, home, cluster, "postmaster.pid"))
-	lines := strings.Split(string(text), "\n")
-	if len(lines) < 8 || strings.TrimSpace(lines[7]) != "ready" || !inUse(filepath.Join(data, home)) {
-		return ""
+	path := filepath.Join(data, home)
+	if p := readPostmaster(path); p.ready && inUse(path) {
+		return address(path, p)
 	}
-	return "postgres://postgres@/postgres?port=" + lines[3] + "&host=" + url.QueryEscape(lines[4])
+	return ""
 }
 
 // Exists reports whether a data folder has a database.
@@ -66,46 +56,55 @@ func Exists(data string) bool {
 	return err == nil
 }
 
-// Start runs a server on the data folder, and makes its database if there is none.
+// Start runs a server on the data folder, and makes its database if there is
+// none. A folder that it cannot open is left as it is.
 func Start(ctx context.Context, options Options) (*Server, error) {
-	dir, err := filepath.Abs(filepath.Join(options.Data, home))
+	return start(ctx, options, usualSources())
+}
+
+func start(ctx context.Context, options Options, from sources) (*Server, error) {
+	f, err := claim(ctx, options.Data)
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	folder, err := claim(ctx, dir)
+	defer f.release()
+	major, err := f.major()
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = folder.handle.Close() }() // the server keeps the lock
-	version, err := os.ReadFile(filepath.Join(dir, cluster, "PG_VERSION"))
-	if err != nil && Exists(options.Data) {
-		return nil, fmt.Errorf("the database in %s cannot be opened: %w", options.Data, err)
-	}
-	programs, err := findPrograms(ctx, options.Programs, strings.TrimSpace(string(version)))
-	if err != nil {
+	programs, err := from.find(ctx, options.Programs, major)
+	if err != nil && major != "" {
+		return nil, fmt.Errorf("%w\nThe database in %s needs the major version that made it, and was left as it is. Name the folder of its programs with --postgres-bin", err, f.data)
+	} else if err != nil {
 		return nil, err
 	}
-	if version == nil {
-		if err := initialize(folder, programs, options.StandbyOf); err != nil {
+	if err := f.chooseOwner(major == ""); err != nil {
+		return nil, err
+	}
+	if major == "" {
+		if err := f.initialize(programs, options.StandbyOf); err != nil {
 			return nil, err
 		}
 	}
-	return run(ctx, folder, programs, options)
+	return f.run(ctx, programs, options.Settings)
 }
 
 // initialize makes the database under another name first, so that an
 // interrupted start leaves no half of one.
-func initialize(f *folder, programs, standbyOf string) error {
-	const unfinished = cluster + ".new"
-	if err := errors.Join(os.RemoveAll(filepath.Join(f.path, unfinished)), os.WriteFile(filepath.Join(f.path, ".gitignore"), []byte("*\n"), 0o600)); err != nil {
+func (f *folder) initialize(programs, standbyOf string) error {
+	if err := os.WriteFile(filepath.Join(f.path, markFile), []byte(mark), 0o600); err != nil {
 		return err
 	}
-	maker := f.command(filepath.Join(programs, "initdb"), "-D", f.inside(unfinished), "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C")
+	if err := os.RemoveAll(filepath.Join(f.path, unfinished)); err != nil {
+		return err
+	}
+	signIn, err := f.signInArguments()
+	if err != nil {
+		return err
+	}
+	maker := f.command(filepath.Join(programs, "initdb"), append(signIn, "-D", f.inside(unfinished), "-U", "postgres", "-E", "UTF8", "--locale=C")...)
 	if standbyOf != "" {
-		postgres, err := filepath.EvalSymlinks(filepath.Join(programs, "postgres")) // a folder of links may lack the other programs
+		postgres, err := filepath.EvalSymlinks(filepath.Join(programs, "postgres"+programSuffix)) // a folder of links may lack the other programs
 		if err != nil {
 			return err
 		}
@@ -117,60 +116,41 @@ func initialize(f *folder, programs, standbyOf string) error {
 	return os.Rename(filepath.Join(f.path, unfinished), filepath.Join(f.path, cluster))
 }
 
-func run(ctx context.Context, f *folder, programs string, options Options) (*Server, error) {
-	// Whoever wrote this file has gone, since the folder's lock was free.
-	if err := os.Remove(filepath.Join(f.path, cluster, "postmaster.pid")); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
+func (f *folder) run(ctx context.Context, programs string, settings []string) (*Server, error) {
 	log, err := os.Create(filepath.Join(f.path, logFile))
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = log.Close() }()
-	sockets, err := f.socketFolder()
-	if err != nil {
-		return nil, err
-	}
-	args := []string{"-D", f.inside(cluster), "-k", sockets}
-	for _, setting := range append([]string{"listen_addresses=", "shared_buffers=256MB", "max_wal_size=2GB", "random_page_cost=1.1"}, options.Settings...) {
+	var args []string
+	for _, setting := range slices.Concat(baseSettings, settings) {
 		args = append(args, "-c", setting)
 	}
-	postgres := f.command(filepath.Join(programs, "postgres"), args...)
-	postgres.Stdout, postgres.Stderr = log, log
 	s := &Server{exited: make(chan struct{})}
-	if err := s.supervise(postgres, sockets); err != nil {
-		return nil, err
+	if err := f.launch(s, programs, args, log); err != nil {
+		return nil, f.failure(err)
 	}
-	for s.URL = Running(options.Data); s.URL == ""; s.URL = Running(options.Data) {
+	for {
+		if p := readPostmaster(f.path); p.ready && p.pid == s.process.Pid {
+			s.URL = address(f.path, p)
+			return s, nil
+		}
 		select {
 		case <-s.exited:
-			said, _ := os.ReadFile(log.Name())
-			return nil, fmt.Errorf("PostgreSQL did not start:\n%s", said)
+			return nil, f.failure(errEnded)
 		case <-ctx.Done():
 			s.Stop()
 			return nil, ctx.Err()
 		case <-time.After(tick):
 		}
 	}
-	return s, nil
 }
 
-func (s *Server) supervise(postgres *exec.Cmd, sockets string) error {
-	started := make(chan error)
-	go func() {
-		// Linux ends the child when the thread that started it ends.
-		runtime.LockOSThread()
-		defer close(s.exited)
-		defer func() { _ = os.RemoveAll(sockets) }()
-		err := postgres.Start()
-		if s.process = postgres.Process; err != nil {
-			started <- err
-			return
-		}
-		close(started)
-		_ = postgres.Wait() // its log has the cause
-	}()
-	return <-started
+var errEnded = errors.New("it ended at once")
+
+func (f *folder) failure(cause error) error {
+	said, _ := os.ReadFile(filepath.Join(f.path, logFile))
+	return fmt.Errorf("PostgreSQL did not start on %s: %w\n%sNothing was removed. Mend that cause, or %s", f.data, cause, said, restoreAdvice)
 }
 
 // Exited is closed once the server has ended.
@@ -178,6 +158,6 @@ func (s *Server) Exited() <-chan struct{} { return s.exited }
 
 // Stop ends the server cleanly, and waits for that.
 func (s *Server) Stop() {
-	_ = s.process.Signal(os.Interrupt) // it may have ended already
+	s.shutDown()
 	<-s.exited
 }
