@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -89,13 +90,14 @@ func (e executor) CreateOperationContext(ctx context.Context, params *graphql.Ra
 func (e executor) DispatchOperation(ctx context.Context, op *graphql.OperationContext) (graphql.ResponseHandler, context.Context) {
 	p := op.Stats.GetExtension(preparedKey).(prepared)
 	if p.stream == nil {
-		response, sent := e.run(ctx, p.request), false
+		room := transport.Buffer()
+		response := e.run(ctx, p.request, room)
 		return func(context.Context) *graphql.Response {
-			if sent {
-				exec.Recycle(response)
-				return nil
+			if response == nil && room != nil {
+				transport.Release(room)
+				room = nil
 			}
-			sent = true
+			defer func() { response = nil }()
 			return response
 		}, ctx
 	}
@@ -116,14 +118,14 @@ func (executor) DispatchError(_ context.Context, errs gqlerror.List) *graphql.Re
 	return &graphql.Response{Errors: errs}
 }
 
-func (e executor) run(ctx context.Context, request *exec.Request) (response *graphql.Response) {
+func (e executor) run(ctx context.Context, request *exec.Request, room *bytes.Buffer) (response *graphql.Response) {
 	response = &graphql.Response{}
 	defer recoverInto(&response.Errors)
 	caller, err := e.gateway.As(transport.Session(ctx))
 	if err != nil {
 		return &graphql.Response{Errors: apierror.List(err)}
 	}
-	return request.Run(ctx, caller)
+	return request.Run(ctx, caller, room)
 }
 
 // next returns nil once ctx has ended, and a response with no data if the subscription fails.

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"mime"
@@ -77,8 +78,9 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer sheet.Close()
+	var room bytes.Buffer
 	write := func(part *smartobjects.Caller) error {
-		response := request.Run(r.Context(), part)
+		response := request.Run(r.Context(), part, &room)
 		if response.Errors != nil {
 			return response.Errors
 		}

@@ -5,24 +5,17 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"runtime"
 	"time"
 
 	"github.com/routeslip/routeslip/graph/transport"
 )
 
-const (
-	// stopWait is how long requests may take to finish when the node stops.
-	stopWait = 20 * time.Second
-	// heapFloor keeps a small heap from being collected hundreds of times a
-	// second. It is never touched, so it takes no memory itself.
-	heapFloor = 48 << 20
-)
+// stopWait is how long requests may take to finish when the node stops.
+const stopWait = 20 * time.Second
 
 // Serve answers requests until ctx ends, and then lets those that have begun finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	floor := make([]byte, heapFloor)
-	defer runtime.KeepAlive(floor)
+	paceCollector()
 	server := &http.Server{Handler: s.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 	s.StartNotifying(listener.Addr())
 	failed := make(chan error, 1)

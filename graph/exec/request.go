@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -47,13 +48,13 @@ func (r *Request) newRun(ctx context.Context, state any) *run {
 	return &run{Call: Call{Context: ctx, State: state, arguments: r.arguments}, plan: r.plan}
 }
 
-// Run answers a query or a mutation.
-func (r *Request) Run(ctx context.Context, state any) *graphql.Response {
+// Run answers a query or a mutation. The answer may lie in the spare memory of room.
+func (r *Request) Run(ctx context.Context, state any, room *bytes.Buffer) *graphql.Response {
 	run := r.newRun(ctx, state)
 	root := run.newNode(nil, r.plan.root)
 	if r.Operation.Operation != ast.Mutation {
 		run.resolveLevels([]*node{root})
-		return run.respond(root)
+		return run.respond(root, room)
 	}
 	// Each mutation, with all below it, is finished before the next begins.
 	for _, f := range root.selection.fields {
@@ -65,7 +66,7 @@ func (r *Request) Run(ctx context.Context, state any) *graphql.Response {
 			}
 		}
 	}
-	return run.respond(root)
+	return run.respond(root, room)
 }
 
 // Stream is a running subscription.
@@ -111,7 +112,7 @@ func (s *Stream) Next(ctx context.Context) (*graphql.Response, error) {
 	}
 	root := s.ready[0]
 	s.ready = s.ready[1:]
-	return s.run.respond(root), nil
+	return s.run.respond(root, new(bytes.Buffer)), nil
 }
 
 // Close ends the subscription.

@@ -1,9 +1,9 @@
 package exec
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -26,21 +26,12 @@ type writer struct {
 	shown   *gqlerror.Error
 }
 
-// maxKept bounds the memory that one answer leaves for the next.
-const maxKept = 1 << 20
+// maxGuess bounds the room that an answer is given because the last one was large.
+const maxGuess = 1 << 20
 
-var outputs = sync.Pool{New: func() any { return new([]byte) }}
-
-// Recycle lets another answer use the memory of one that has been sent.
-func Recycle(response *graphql.Response) {
-	if cap(response.Data) <= maxKept {
-		outputs.Put(new([]byte(response.Data[:0])))
-	}
-	response.Data = nil
-}
-
-func (r *run) respond(root *node) *graphql.Response {
-	w := &writer{run: r, out: slices.Grow(*outputs.Get().(*[]byte), int(min(r.plan.size.Load()*9/8, maxKept)+64))}
+func (r *run) respond(root *node, room *bytes.Buffer) *graphql.Response {
+	room.Grow(int(min(r.plan.size.Load()*9/8, maxGuess) + 64))
+	w := &writer{run: r, out: room.AvailableBuffer()}
 	if r.failure != nil || !w.object(root) {
 		w.out = append(w.out[:0], "null"...)
 	}

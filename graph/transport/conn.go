@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"bytes"
 	"context"
 	"net"
 	"net/http"
@@ -57,8 +56,8 @@ func writeWhole(w http.ResponseWriter, r *http.Request, body []byte) {
 		_, _ = w.Write(body)
 		return
 	}
-	room := buffers.Get().(*bytes.Buffer)
-	defer release(room)
+	room := Buffer()
+	defer Release(room)
 	room.Grow(httpBuffer)
 	c.held = room.AvailableBuffer()[:0:httpBuffer]
 	_, _ = w.Write(body)

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -28,14 +27,6 @@ const (
 	graphQLJSON = "application/graphql-response+json"
 	eventStream = "text/event-stream"
 )
-
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-func release(b *bytes.Buffer) {
-	if b.Reset(); b.Cap() <= 1<<20 {
-		buffers.Put(b)
-	}
-}
 
 // exchange is one request under the GraphQL over HTTP specification.
 type exchange struct {
@@ -80,9 +71,8 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 		x.refuse(http.StatusBadRequest, apierror.List(fault.New(fault.BadInput, "a subscription needs a WebSocket, or Accept: %s", eventStream)))
 	default:
 		next, ctx := h.Executor.DispatchOperation(ctx, op)
-		if response := next(ctx); response != nil { // nil if the client has gone
+		for response := next(ctx); response != nil; response = next(ctx) {
 			x.send(http.StatusOK, response)
-			next(ctx)
 		}
 	}
 }
@@ -136,8 +126,8 @@ func (x exchange) readBody(params *graphql.RawParams, limit int64) error {
 	if x.r.ContentLength > limit {
 		return &http.MaxBytesError{}
 	}
-	body := buffers.Get().(*bytes.Buffer)
-	defer release(body)
+	body := Buffer()
+	defer Release(body)
 	control := http.NewResponseController(x.w)
 	_ = control.SetReadDeadline(time.Now().Add(bodyTimeout))
 	if _, err := body.ReadFrom(http.MaxBytesReader(x.w, x.r.Body, limit)); err != nil {
@@ -168,8 +158,8 @@ func (x exchange) refuse(status int, errs gqlerror.List) {
 }
 
 func (x exchange) send(status int, response *graphql.Response) {
-	body := buffers.Get().(*bytes.Buffer)
-	defer release(body)
+	body := Buffer()
+	defer Release(body)
 	encode(body, response)
 	header := x.w.Header()
 	header["Content-Type"] = []string{x.mediaType + "; charset=utf-8"}
