@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/routeslip/routeslip/engine/fault"
 )
 
 // maxFaults is how many are reported at once.
@@ -49,10 +50,4 @@ func (fs Faults) Err() error {
 	return fs
 }
 
-func (fs Faults) Error() string {
-	lines := make([]string, len(fs))
-	for i, f := range fs {
-		lines[i] = f.String()
-	}
-	return strings.Join(lines, "\n")
-}
+func (fs Faults) Error() string { return fault.Lines(fs) }

@@ -14,16 +14,6 @@ import (
 
 var (
 	decimalType = types.NewObjectType("decimal", traits.NegatorType)
-	// exactly has room for any product of two stored decimals, and fails
-	// rather than round.
-	exactly = apd.Context{
-		Precision: 10 * value.MaxDigits, MaxExponent: 10 * value.MaxDigits, MinExponent: -10 * value.MaxDigits,
-		Traps: apd.DefaultTraps | apd.Inexact,
-	}
-	// quotients that do not end are cut at 34 digits, as in IEEE decimal128.
-	quotients = apd.BaseContext.WithPrecision(34)
-	rounding  = apd.BaseContext.WithPrecision(10 * value.MaxDigits)
-
 	errNoNative = errors.New("this value cannot be converted")
 )
 
@@ -53,7 +43,7 @@ func widen(a, b ref.Val) (ref.Val, ref.Val) {
 	return to(a, b), to(b, a)
 }
 
-func (x decimal) apply(other ref.Val, op func(result, a, b *apd.Decimal) (apd.Condition, error)) ref.Val {
+func (x decimal) apply(other ref.Val, op value.Operation) ref.Val {
 	y, ok := other.(decimal)
 	if !ok {
 		return types.MaybeNoSuchOverloadErr(other)
@@ -65,28 +55,18 @@ func (x decimal) apply(other ref.Val, op func(result, a, b *apd.Decimal) (apd.Co
 	return decimal{result}
 }
 
-func (x decimal) Add(y ref.Val) ref.Val      { return x.apply(y, exactly.Add) }
-func (x decimal) Subtract(y ref.Val) ref.Val { return x.apply(y, exactly.Sub) }
-func (x decimal) Multiply(y ref.Val) ref.Val { return x.apply(y, exactly.Mul) }
-func (x decimal) Modulo(y ref.Val) ref.Val   { return x.apply(y, exactly.Rem) }
+func (x decimal) Add(y ref.Val) ref.Val      { return x.apply(y, value.Exactly.Add) }
+func (x decimal) Subtract(y ref.Val) ref.Val { return x.apply(y, value.Exactly.Sub) }
+func (x decimal) Multiply(y ref.Val) ref.Val { return x.apply(y, value.Exactly.Mul) }
+func (x decimal) Divide(y ref.Val) ref.Val   { return x.apply(y, value.Divide) }
+func (x decimal) Modulo(y ref.Val) ref.Val   { return x.apply(y, value.Exactly.Rem) }
 func (x decimal) Negate() ref.Val            { return decimal{new(apd.Decimal).Neg(x.d)} }
 
-func (x decimal) Divide(y ref.Val) ref.Val {
-	return x.apply(y, func(result, a, b *apd.Decimal) (apd.Condition, error) {
-		condition, err := exactly.Quo(result, a, b)
-		if condition.Inexact() {
-			condition, err = quotients.Quo(result, a, b)
-		}
-		result.Reduce(result)
-		return condition, err
-	})
-}
-
-// round is round(number, places), with halves going away from zero.
+// round is round(number, places).
 func round(args ...ref.Val) ref.Val {
 	places, ok := args[1].(types.Int)
-	if !ok || places < 0 || places > value.MaxDigits {
-		return types.NewErr("round() takes 0 to %d places", value.MaxDigits)
+	if !ok {
+		return types.NewErr("round() takes a whole number of places")
 	}
 	x, ok := args[0].(decimal)
 	if !ok {
@@ -95,9 +75,11 @@ func round(args ...ref.Val) ref.Val {
 			return converted
 		}
 	}
-	return x.apply(x, func(result, a, _ *apd.Decimal) (apd.Condition, error) {
-		return rounding.Quantize(result, a, -int32(places))
-	})
+	rounded, err := value.Round(x.d, int64(places))
+	if err != nil {
+		return types.WrapErr(err)
+	}
+	return decimal{rounded}
 }
 
 func (x decimal) Compare(other ref.Val) ref.Val {

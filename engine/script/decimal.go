@@ -1,11 +1,8 @@
 package script
 
 import (
-	"encoding/json"
-	"fmt"
 	"math"
 	"reflect"
-	"strconv"
 
 	"github.com/cockroachdb/apd/v3"
 	"github.com/dop251/goja"
@@ -14,18 +11,6 @@ import (
 )
 
 const maxSafeInteger = 1<<53 - 1
-
-// The arithmetic is that of rules: exact, but for quotients that do not end.
-var (
-	exactly = apd.Context{
-		Precision: 10 * value.MaxDigits, MaxExponent: 10 * value.MaxDigits, MinExponent: -10 * value.MaxDigits,
-		Traps: apd.DefaultTraps | apd.Inexact,
-	}
-	quotients = apd.BaseContext.WithPrecision(34)
-	rounding  = apd.BaseContext.WithPrecision(10 * value.MaxDigits)
-)
-
-type operation func(result, a, b *apd.Decimal) (apd.Condition, error)
 
 // sealed backs a decimal object. It has no properties, so a script cannot change it.
 type sealed struct{ d *apd.Decimal }
@@ -62,15 +47,8 @@ func (r *run) number(d *apd.Decimal) goja.Value {
 
 // exactNumber returns any Go form of a finite number as a decimal, or else nil.
 func exactNumber(v any) (d *apd.Decimal) {
-	switch v := v.(type) {
-	case *apd.Decimal:
-		d = v
-	case int64:
-		d = apd.New(v, 0)
-	case float64:
-		d, _ = value.ParseDecimal(strconv.FormatFloat(v, 'g', -1, 64))
-	case json.Number:
-		d, _ = value.ParseDecimal(string(v))
+	if _, isText := v.(string); !isText {
+		d, _ = value.Exact(v)
 	}
 	return d
 }
@@ -91,21 +69,12 @@ func (r *run) exact(v goja.Value) *apd.Decimal {
 	return d.(*apd.Decimal)
 }
 
-func (r *run) apply(op operation, a, b *apd.Decimal) *apd.Decimal {
+func (r *run) apply(op value.Operation, a, b *apd.Decimal) *apd.Decimal {
 	result := new(apd.Decimal)
 	if _, err := op(result, a, b); err != nil {
 		r.throw("decimal arithmetic failed: " + err.Error())
 	}
 	return result
-}
-
-func divide(result, a, b *apd.Decimal) (apd.Condition, error) {
-	condition, err := exactly.Quo(result, a, b)
-	if condition.Inexact() {
-		condition, err = quotients.Quo(result, a, b)
-	}
-	result.Reduce(result)
-	return condition, err
 }
 
 func (r *run) newDecimalPrototype() *goja.Object {
@@ -116,7 +85,7 @@ func (r *run) newDecimalPrototype() *goja.Object {
 		})
 		_ = prototype.DefineDataProperty(name, function, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE)
 	}
-	for name, op := range map[string]operation{"add": exactly.Add, "sub": exactly.Sub, "mul": exactly.Mul, "div": divide} {
+	for name, op := range map[string]value.Operation{"add": value.Exactly.Add, "sub": value.Exactly.Sub, "mul": value.Exactly.Mul, "div": value.Divide} {
 		method(name, func(d *apd.Decimal, other goja.Value) any { return r.decimal(r.apply(op, d, r.exact(other))) })
 	}
 	method("round", r.round)
@@ -131,15 +100,13 @@ func (r *run) newDecimalPrototype() *goja.Object {
 	return prototype
 }
 
-// round keeps a number of places, none by default. Halves go away from zero.
+// round keeps a number of places, none by default.
 func (r *run) round(d *apd.Decimal, argument goja.Value) any {
-	places := argument.ToInteger()
-	if places < 0 || places > value.MaxDigits {
-		r.throw(fmt.Sprintf("round() takes 0 to %d places", value.MaxDigits))
+	rounded, err := value.Round(d, argument.ToInteger())
+	if err != nil {
+		r.throw(err.Error())
 	}
-	return r.decimal(r.apply(func(result, a, _ *apd.Decimal) (apd.Condition, error) {
-		return rounding.Quantize(result, a, -int32(places))
-	}, d, nil))
+	return r.decimal(rounded)
 }
 
 // sum adds a list exactly, so that sum([0.1, 0.2]) is 0.3.
@@ -150,7 +117,7 @@ func (r *run) sum(call goja.FunctionCall) goja.Value {
 	}
 	total := new(apd.Decimal)
 	r.vm.ForOf(list, func(item goja.Value) bool {
-		total = r.apply(exactly.Add, total, r.exact(item))
+		total = r.apply(value.Exactly.Add, total, r.exact(item))
 		return !r.expired.Load()
 	})
 	return r.number(total)

@@ -30,9 +30,9 @@ func ParseDecimal(text string) (*apd.Decimal, error) {
 	return d, nil
 }
 
-// exact reads any form of number. JSON strings count, because clients send
+// Exact reads any form of number. JSON strings count, because clients send
 // Decimal and Long that way to keep their digits.
-func exact(raw any) (*apd.Decimal, error) {
+func Exact(raw any) (*apd.Decimal, error) {
 	switch raw := raw.(type) {
 	case *apd.Decimal:
 		return raw, nil
@@ -51,7 +51,7 @@ func exact(raw any) (*apd.Decimal, error) {
 }
 
 func readDecimal(raw any) (any, error) {
-	d, err := exact(raw)
+	d, err := Exact(raw)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func readFloat(raw any) (any, error) {
 	if _, isText := raw.(string); isText {
 		return nil, errors.New("must be a number, not text")
 	}
-	d, err := exact(raw)
+	d, err := Exact(raw)
 	if err != nil {
 		return nil, err
 	}

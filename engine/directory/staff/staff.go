@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
@@ -59,13 +58,7 @@ func (fs Faults) err() error {
 	return fs
 }
 
-func (fs Faults) Error() string {
-	lines := make([]string, len(fs))
-	for i, f := range fs {
-		lines[i] = f.String()
-	}
-	return strings.Join(lines, "\n")
-}
+func (fs Faults) Error() string { return fault.Lines(fs) }
 
 // check brings people to the form in which they are stored, as far as that needs no directory.
 func check(people []Person, faults *Faults) {
