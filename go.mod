@@ -45,10 +45,9 @@ require (
 	golang.org/x/net v0.63.0
 	golang.org/x/oauth2 v0.38.0
 	golang.org/x/sync v0.25.0
+	golang.org/x/sys v0.50.0
 	golang.org/x/text v0.45.0
 )
-
-require golang.org/x/sys v0.50.0
 
 require (
 	cel.dev/expr v0.25.3 // indirect

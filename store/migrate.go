@@ -35,6 +35,9 @@ func (s *Store) migrate(ctx context.Context) error {
 	if _, err := conn.Exec(ctx, "select pg_advisory_lock($1, $2)", lockSpace, migrateLock); err != nil {
 		return err
 	}
+	if err := refuseNewer(ctx, conn); err != nil {
+		return err
+	}
 	// "if not exists" would need the right to create schemas even when it does.
 	const createSchema = `do $$ begin if to_regnamespace('routeslip') is null then create schema routeslip; end if; end $$`
 	if _, err := conn.Exec(ctx, createSchema); err != nil {
@@ -49,14 +52,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err == nil && stored > known {
-		return fmt.Errorf("the database has format %d, but this release knows only format %d: upgrade Routeslip", stored, known)
-	}
-	if err == nil {
-		_, err = provider.Up(ctx)
-	}
-	if err != nil {
+	if _, err := provider.Up(ctx); err != nil {
 		return err
 	}
 	pool, err := openPool(ctx, s.poolConfig, 2, "")
