@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/project"
 	"github.com/routeslip/routeslip/graph/admin"
 )
 
@@ -52,4 +53,15 @@ func (c deployCommand) Run(ctx context.Context) error {
 		writeLocks(files, result.Tables)
 	}
 	return nil
+}
+
+// writeLocks only warns of a failure, since the deployment has taken effect.
+func writeLocks(files []definition.File, deployed []admin.DeployedTable) {
+	var tables []project.Table
+	for _, t := range deployed {
+		tables = append(tables, project.Table(t))
+	}
+	if err := project.WriteLocks(files, tables); err != nil {
+		report(fmt.Errorf("the lock file was not written: %w", err))
+	}
 }

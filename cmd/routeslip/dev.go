@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/outbound"
+	"github.com/routeslip/routeslip/engine/project"
 	"github.com/routeslip/routeslip/examples"
 	"github.com/routeslip/routeslip/graph"
 	"github.com/routeslip/routeslip/graph/signin"
@@ -39,7 +39,7 @@ type devCommand struct {
 var errPostgresEnded = errors.New("PostgreSQL has ended; its log is postgres/server.log in the data folder")
 
 func (c devCommand) Run(ctx context.Context) error {
-	options, err := c.options(&outbound.Catcher{Show: showMail})
+	options, err := c.options(&outbound.Catcher{Show: func(m outbound.Mail) { fmt.Print(m.ForTerminal()) }})
 	if err != nil {
 		return err
 	}
@@ -91,58 +91,31 @@ func (c devCommand) Run(ctx context.Context) error {
 	return err
 }
 
-// follow deploys the folder now, and again whenever it changes. It waits for
-// missing tables, since only a running dev has a database to create them in.
+// follow deploys the folder now, and again whenever it changes.
 func (c devCommand) follow(ctx context.Context, node *graph.Server, background *sync.WaitGroup) error {
-	deploy := func() error {
-		files, err := collect(c.Project, c.Dir)
-		if err != nil || len(files) == 0 {
-			return err
-		}
-		result, err := node.Deploy(ctx, devUser, files[0].Project, files, false)
-		if err != nil {
-			return err
-		}
-		if writeLocks(files, result.Tables); len(result.Changes) > 0 {
-			fmt.Printf("Deployed %s: %s\n", c.Dir, summary(result.Changes))
-		}
-		return nil
-	}
-	watcher, err := watch(c.Dir)
-	if err != nil {
-		return err
-	}
-	if err = deploy(); err != nil && !lacksTable(err) {
-		return errors.Join(err, watcher.Close())
-	}
-	var said string
-	tell := func(err error, anew bool) (again bool) {
-		if err != nil && ctx.Err() == nil && (anew || err.Error() != said) {
-			said = err.Error()
-			if report(err); lacksTable(err) {
+	follow, err := project.Follower{
+		Dir: c.Dir, Name: c.Project,
+		Skip: privatepg.Exists, // a database's folders change all the time
+		Deploy: func(files []definition.File) error {
+			result, err := node.Deploy(ctx, devUser, files[0].Project, files, false)
+			if err != nil {
+				return err
+			}
+			if writeLocks(files, result.Tables); len(result.Changes) > 0 {
+				fmt.Printf("Deployed %s: %s\n", c.Dir, summary(result.Changes))
+			}
+			return nil
+		},
+		Refused: func(err error, waitsForTables bool) {
+			if report(err); waitsForTables {
 				fmt.Printf("%s will be deployed once its tables can be read.\n", c.Dir)
 			}
-		}
-		return lacksTable(err)
+		},
+	}.Start(ctx)
+	if err == nil {
+		background.Go(follow)
 	}
-	again := tell(err, true)
-	background.Go(func() { watcher.onChange(ctx, again, func(saved bool) bool { return tell(deploy(), saved) }) })
-	return nil
-}
-
-func lacksTable(err error) bool {
-	faults, _ := errors.AsType[definition.Faults](err)
-	return faults.LacksTable()
-}
-
-// showMail quotes the text, so that none of it can steer the terminal.
-func showMail(m outbound.Mail) {
-	shown := fmt.Sprintf("Mail to %s: %q\n", strings.Join(m.To, ", "), m.Subject)
-	for line := range strings.Lines(m.Body) {
-		quoted := strconv.Quote(strings.TrimSuffix(line, "\n"))
-		shown += "  | " + quoted[1:len(quoted)-1] + "\n"
-	}
-	fmt.Print(shown)
+	return err
 }
 
 func summary(changes []string) string {
@@ -188,6 +161,6 @@ Paste this to see %[5]s:
 
   curl -s %[1]s/graphql -H 'Authorization: Bearer %[6]s' -H 'Content-Type: application/json' -d '{"query": "%[7]s"}'
 
-`, base, adminKey, c.Data, database, about, key, query, link.User, link.Path())
+`, base, adminKey, shellWord(c.Data), database, about, key, query, link.User, link.Path())
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/routeslip/routeslip/engine/project"
 )
 
 func TestInitWritesAProjectThatRuns(t *testing.T) {
@@ -13,7 +15,7 @@ func TestInitWritesAProjectThatRuns(t *testing.T) {
 	require.Contains(t, run(t, "init", dir), "routeslip dev '"+dir+"'")
 	require.Contains(t, run(t, "check", dir), "Processes: 1.")
 	require.Equal(t, "No failures. Scenarios: 2.\n", run(t, "test", dir))
-	schema, err := os.ReadFile(filepath.Join(dir, schemaFile))
+	schema, err := os.ReadFile(filepath.Join(dir, project.SchemaFile))
 	require.NoError(t, err)
 	require.Equal(t, run(t, "json-schema"), string(schema))
 

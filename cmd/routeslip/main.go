@@ -27,14 +27,21 @@ type commands struct {
 	Import     importCommand     `cmd:"" help:"Print a BPMN 2.0 model as a process, and list what is left to do."`
 	Export     exportCommand     `cmd:"" help:"Print a process as BPMN 2.0 with a layout, or as Mermaid."`
 	JSONSchema jsonSchemaCommand `cmd:"" name:"json-schema" help:"Print the JSON Schema of definition files, for editors."`
+	Completion completionCommand `cmd:"" help:"Print the script with which a shell completes commands and flags."`
+	Version    versionCommand    `cmd:"" help:"Print the version, and the format of database that it uses."`
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
-	command := kong.Parse(&commands{},
+	parser := kong.Must(&commands{},
 		kong.Name("routeslip"), kong.Description("A GraphQL gateway for work that passes between people."),
 		kong.DefaultEnvars("ROUTESLIP"), kong.BindTo(ctx, (*context.Context)(nil)))
+	if completed(parser.Model.Node, os.Args[1:]) {
+		return
+	}
+	command, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
 	if err := command.Run(); err != nil {
 		report(err)
 		os.Exit(1)

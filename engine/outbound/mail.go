@@ -2,7 +2,10 @@ package outbound
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,6 +21,17 @@ type Mail struct {
 	Attachments   []Attachment `json:",omitempty"`
 	// CaughtAt is set by a Catcher.
 	CaughtAt time.Time `json:"-"`
+}
+
+// ForTerminal quotes the text, so that none of it can steer a terminal.
+func (m Mail) ForTerminal() string {
+	var shown strings.Builder
+	fmt.Fprintf(&shown, "Mail to %s: %q\n", strings.Join(m.To, ", "), m.Subject)
+	for line := range strings.Lines(m.Body) {
+		quoted := strconv.Quote(strings.TrimSuffix(line, "\n"))
+		fmt.Fprintf(&shown, "  | %s\n", quoted[1:len(quoted)-1])
+	}
+	return shown.String()
 }
 
 // Attachment is a file that goes with a mail. Its Content is read only to send it.

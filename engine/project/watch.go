@@ -1,4 +1,4 @@
-package main
+package project
 
 import (
 	"context"
@@ -12,7 +12,6 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/routeslip/routeslip/engine/definition"
-	"github.com/routeslip/routeslip/store/privatepg"
 )
 
 // settleTime lets an editor finish saving, which takes it several writes.
@@ -22,21 +21,23 @@ const settleTime = 100 * time.Millisecond
 const retryTime = time.Second
 
 // watcher notices changes to the definition files in and below a folder.
-type watcher struct{ *fsnotify.Watcher }
+type watcher struct {
+	*fsnotify.Watcher
+	skip func(dir string) bool
+}
 
-func watch(dir string) (watcher, error) {
+func watch(dir string, skip func(string) bool) (watcher, error) {
 	inner, err := fsnotify.NewWatcher()
 	if err != nil {
 		return watcher{}, err
 	}
-	w := watcher{inner}
+	w := watcher{inner, skip}
 	if err := w.addTree(dir); err != nil {
 		return w, errors.Join(err, w.Close())
 	}
 	return w, nil
 }
 
-// addTree passes over a database's folders, which change all the time.
 func (w watcher) addTree(root string) error {
 	if err := w.Add(root); err != nil {
 		return &fs.PathError{Op: "watch", Path: root, Err: err}
@@ -45,7 +46,7 @@ func (w watcher) addTree(root string) error {
 		switch {
 		case err != nil || !entry.IsDir() || filepath.Clean(path) == filepath.Clean(root):
 			return nil
-		case definition.Ignored(entry.Name()) || privatepg.Exists(path):
+		case definition.Ignored(entry.Name()) || w.skip(path):
 			return fs.SkipDir
 		}
 		return w.Add(path)

@@ -1,4 +1,4 @@
-package main
+package project
 
 import (
 	"bytes"
@@ -12,8 +12,14 @@ import (
 	"strings"
 
 	"github.com/routeslip/routeslip/engine/definition"
-	"github.com/routeslip/routeslip/graph/admin"
 )
+
+// Table is what a node has read of a table that a file names.
+type Table struct {
+	// File is the Name of that file, and Key the table's key in a definition.Lock.
+	File, Key string
+	Table     any
+}
 
 // lockOf returns the path of the lock file in the folder from which a file was collected.
 func lockOf(f definition.File) string {
@@ -31,7 +37,8 @@ func readLock(path string, into definition.Lock) error {
 	return nil
 }
 
-func readLocks(files []definition.File) (_ definition.Lock, err error) {
+// ReadLocks returns the tables in the lock files that stand beside the files.
+func ReadLocks(files []definition.File) (_ definition.Lock, err error) {
 	lock, seen := definition.Lock{}, map[string]bool{}
 	for _, f := range files {
 		if path := lockOf(f); !seen[path] && err == nil {
@@ -41,8 +48,8 @@ func readLocks(files []definition.File) (_ definition.Lock, err error) {
 	return lock, err
 }
 
-// writeLocks only warns of a failure, since the deployment has taken effect.
-func writeLocks(files []definition.File, tables []admin.DeployedTable) {
+// WriteLocks records the tables beside the files that name them.
+func WriteLocks(files []definition.File, tables []Table) (err error) {
 	locks := map[string]definition.Lock{}
 	for _, t := range tables {
 		f := files[slices.IndexFunc(files, func(f definition.File) bool { return f.Name == t.File })]
@@ -58,11 +65,9 @@ func writeLocks(files []definition.File, tables []admin.DeployedTable) {
 	for path, lock := range locks {
 		content, _ := json.MarshalIndent(lock, "", "  ")
 		content = append(content, '\n')
-		if old, _ := os.ReadFile(path); bytes.Equal(old, content) {
-			continue
-		}
-		if err := os.WriteFile(path, content, 0o644); err != nil {
-			report(fmt.Errorf("the lock file was not written: %w", err))
+		if old, _ := os.ReadFile(path); !bytes.Equal(old, content) {
+			err = errors.Join(err, os.WriteFile(path, content, 0o644))
 		}
 	}
+	return err
 }
