@@ -59,13 +59,13 @@ func (t *transaction) addInstance(l *layout, e *entry) {
 
 // addViewer lets a principal view an instance for another reason than an open task.
 func (t *transaction) addViewer(in *machine.Instance, tag int64, principal string) {
-	t.add(inserting, insertViewer, int64(in.ID), tag, principal, in.Process, nil, nil, nil)
+	t.add(inserting, insertViewer, int64(in.ID), principal, tag, in.Process, nil, nil, nil)
 }
 
 func (t *transaction) addGrants(in *machine.Instance, before []machine.Grant) {
 	for _, g := range before {
 		if !slices.Contains(in.Flow.Grants, g) {
-			t.add(deleting, deleteViewer, int64(in.ID), g.Tag, g.Principal)
+			t.add(deleting, deleteViewer, int64(in.ID), g.Principal, g.Tag)
 		}
 	}
 	for _, g := range in.Flow.Grants {
@@ -117,10 +117,10 @@ func (t *transaction) addTask(in *machine.Instance, before, task *machine.Task) 
 		return
 	}
 	for _, offer := range before.Offers() {
-		t.add(deleting, deleteViewer, id, taskID, offer.Principal)
+		t.add(deleting, deleteViewer, id, offer.Principal, taskID)
 	}
 	for _, offer := range task.Offers() {
-		t.add(inserting, insertViewer, id, taskID, offer.Principal, in.Process, array(offer.Unless), task.DueAt, task.Priority)
+		t.add(inserting, insertViewer, id, offer.Principal, taskID, in.Process, array(offer.Unless), task.DueAt, task.Priority)
 	}
 }
 

@@ -32,18 +32,16 @@ const (
 	taskKey       = "instance_id bigint, task_id bigint"
 	taskState     = "status text, owner text, urls json, instructions text, task_data jsonb, action text, comment text, finished_at timestamptz, " +
 		"due_at timestamptz, assignees json, excluded json, routing json"
-	viewerKey = taskKey + ", principal text"
+	viewerKey = "instance_id bigint, principal text, task_id bigint"
 	// lostUpdate raises codeLostUpdate.
 	lostUpdate = "must(false)"
 )
 
 var (
 	insertInstance = sqlb.Insert("instance", columnList(instanceState+", process text, originator text"), "")
-	updateInstance = sqlb.NewBulk(columnList(instanceState), func(_, from sqlb.SQL) sqlb.SQL {
-		return `update instance o set step = o.step + 1, state = n.state, folio = n.folio, finished_at = n.finished_at,
-			revision = n.revision, data = coalesce(n.data, o.data), flow = n.flow, errors = n.errors, wide = n.wide, version = n.version
-			from ` + from + " where o.instance_id = n.instance_id and o.step = n.step"
-	}).OrElse(lostUpdate)
+	updateInstance = sqlb.UpdateIf("instance", instanceKey, columnList(instanceState)[1:],
+		`step = o.step + 1, state = n.state, folio = n.folio, finished_at = n.finished_at, revision = n.revision,
+		data = coalesce(n.data, o.data), flow = n.flow, errors = n.errors, wide = n.wide, version = n.version`, "o.step = n.step").OrElse(lostUpdate)
 	putLarge = sqlb.Insert("large_value", columnList("instance_id bigint, field text, value text"),
 		"on conflict (instance_id, field) do update set value = excluded.value")
 	deleteLarge = sqlb.Delete("large_value", columnList("instance_id bigint, field text"))

@@ -107,7 +107,8 @@ func (s *Store) scanLog(ctx context.Context) (due bool, err error) {
 
 func (s *Store) wakeSubscriptions(ctx context.Context, tx pgx.Tx, after, upTo bus.Cursor) (woken bool, _ error) {
 	rows, _ := tx.Query(ctx, `select process, kind, array(select distinct principal from viewer where instance_id = any(instances))
-		from (select process, kind, array_agg(distinct instance_id) instances from event where seq > $1 and seq <= $2 group by 1, 2) e
+		from (select process, kind, array_agg(distinct instance_id) instances from event
+			where seq > $1 and seq <= $2 and exists (select from mail_subscription where due is null) group by 1, 2) e
 		where exists (select from mail_subscription where due is null and subject in ('', process) and (kinds is null or kind = any(kinds)))`, int64(after), int64(upTo))
 	var subject, kind string
 	var takingPart []string

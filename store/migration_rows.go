@@ -11,7 +11,9 @@ import (
 func (e *entry) migrated() bool { return e.before != nil && e.before.Version != e.after.Version }
 
 var (
-	renameTasks  = sqlb.Update("task", columnList("instance_id bigint, client_event text"), columnList("activity text"))
+	renameTasks = sqlb.NewBulk(columnList("instance_id bigint, client_event text, activity text"), func(_, from sqlb.SQL) sqlb.SQL {
+		return "update task o set activity = n.activity from " + from + " where o.instance_id = n.instance_id and o.client_event = n.client_event"
+	})
 	setPlatforms = sqlb.Update("task", columnList(taskKey), columnList("platforms jsonb"))
 	blankTasks   = sqlb.NewBulk(instanceKey, func(_, from sqlb.SQL) sqlb.SQL {
 		return "update task o set instructions = null, urls = null from " + from + " where o.instance_id = n.instance_id and o.finished_at is not null"

@@ -3,6 +3,7 @@ package sqlb
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -63,16 +64,41 @@ func Insert(table SQL, columns []Column, clause SQL) *Bulk {
 
 // Update sets the columns of the rows with the keys. A row is keys, then columns.
 func Update(table SQL, keys, columns []Column) *Bulk {
-	return NewBulk(append(keys[:len(keys):len(keys)], columns...), func(_, from SQL) SQL {
-		return "update " + table + " o set " + pairs("", columns, ", ") + " from " + from + " where " + pairs("o.", keys, " and ")
-	})
+	return UpdateIf(table, keys, columns, pairs("", columns, ", "), "true")
+}
+
+// UpdateIf is Update with assignments and a condition of its own, in which o is the stored row.
+func UpdateIf(table SQL, keys, columns []Column, set, condition SQL) *Bulk {
+	by := func(match SQL) *Bulk {
+		return NewBulk(slices.Concat(keys, columns), func(_, from SQL) SQL {
+			return "update " + table + " o set " + set + " from " + from + " where " + match + " and " + condition
+		})
+	}
+	b := by("o.ctid = " + place(table, keys))
+	b.one = by(pairs("o.", keys, " and ")).one
+	return b
 }
 
 // Delete removes the rows with the keys.
 func Delete(table SQL, keys []Column) *Bulk {
 	return NewBulk(keys, func(_, from SQL) SQL {
-		return "delete from " + table + " o using " + from + " where " + pairs("o.", keys, " and ")
+		return "delete from " + table + " where ctid = any(array(select " + place(table, keys) + " from " + from + "))"
 	})
+}
+
+// place finds the ctid of the row with the keys of n. A row that another writer
+// changes meanwhile is missed, so the caller holds a lock or uses OrElse.
+//
+// A plan that is kept may date from when the table was nearly empty. As a join,
+// it could then read the whole table, or a whole worklist in another index. This
+// has one plan while sorts are off, since only the right index gives the order.
+func place(table SQL, keys []Column) SQL {
+	last := keys[len(keys)-1].Name
+	where := last + " between n." + last + " and n." + last
+	if len(keys) > 1 {
+		where += " and " + pairs("", keys[:len(keys)-1], " and ")
+	}
+	return "(select ctid from " + table + " where " + where + " order by " + last + ")"
 }
 
 func pairs(prefix SQL, columns []Column, separator SQL) SQL {
