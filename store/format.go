@@ -26,9 +26,8 @@ func KnownFormat() Format {
 	return Format{own, int64(jobs[len(jobs)-1].Version)}
 }
 
-// refuseNewer goes before any migration. Neither goose nor River minds versions that it does not know.
-func refuseNewer(ctx context.Context, conn *pgx.Conn) error {
-	var stored Format
+// storedFormat is zero for an empty database.
+func storedFormat(ctx context.Context, conn *pgx.Conn) (stored Format, _ error) {
 	var hasOwn, hasJobs bool
 	err := conn.QueryRow(ctx, "select to_regclass('routeslip.migration') is not null, to_regclass('routeslip.river_migration') is not null").Scan(&hasOwn, &hasJobs)
 	if err == nil && hasOwn {
@@ -37,6 +36,12 @@ func refuseNewer(ctx context.Context, conn *pgx.Conn) error {
 	if err == nil && hasJobs {
 		err = conn.QueryRow(ctx, "select coalesce(max(version), 0) from routeslip.river_migration").Scan(&stored.Jobs)
 	}
+	return stored, err
+}
+
+// refuseNewer goes before any migration. Neither goose nor River minds versions that it does not know.
+func refuseNewer(ctx context.Context, conn *pgx.Conn) error {
+	stored, err := storedFormat(ctx, conn)
 	if known := KnownFormat(); stored.Own > known.Own || stored.Jobs > known.Jobs {
 		return fmt.Errorf("the database has format %s, but this release knows only format %s, and has changed nothing: upgrade Routeslip", stored, known)
 	}

@@ -21,6 +21,7 @@ type commands struct {
 	Deploy     deployCommand     `cmd:"" help:"Deploy definition files to a running node."`
 	Staff      staffCommand      `cmd:"" help:"Load the directory of a running node from a staff list in CSV or XLSX."`
 	Token      tokenCommand      `cmd:"" help:"Print a new API key for a user."`
+	Doctor     doctorCommand     `cmd:"" help:"Check a database for stuck instances and damaged data. It changes nothing."`
 	Check      checkCommand      `cmd:"" help:"Check definition files, with no server."`
 	Test       testCommand       `cmd:"" help:"Run the scenarios in definition files, with no server."`
 	Schema     schemaCommand     `cmd:"" help:"Print the GraphQL schema of definition files, with no server."`

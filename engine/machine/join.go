@@ -39,7 +39,15 @@ func (s *step) forget(which func(Miss) bool) {
 
 // join starts one join that has nothing more to wait for, and reports whether there was one.
 func (s *step) join() bool {
-	var stuck *Branch
+	b := s.readyJoin()
+	if b != nil {
+		s.merge(b, s.activity(b))
+	}
+	return b != nil
+}
+
+// readyJoin returns a branch at a join that has nothing more to wait for, or nil.
+func (s *step) readyJoin() (first *Branch) {
 	var tried []string
 	for _, b := range s.in.Flow.Branches {
 		if b.Gate != AtJoin || b.Failure != nil || slices.Contains(tried, b.Activity) {
@@ -48,19 +56,17 @@ func (s *step) join() bool {
 		tried = append(tried, b.Activity)
 		join := s.activity(b)
 		if !s.anyBranch(func(_ *Branch, at *definition.Activity) bool { return join.WaitsFor(at) }) {
-			s.merge(b, join)
-			return true
+			return b
 		}
-		if stuck == nil {
-			stuck = b
+		if first == nil {
+			first = b
 		}
 	}
 	// In a loop, two joins can each be waiting only for the other.
-	if stuck == nil || s.anyBranch(func(b *Branch, _ *definition.Activity) bool { return b.Gate != AtJoin || b.Failure != nil }) {
-		return false
+	if first == nil || s.anyBranch(func(b *Branch, _ *definition.Activity) bool { return b.Gate != AtJoin || b.Failure != nil }) {
+		return nil
 	}
-	s.merge(stuck, s.activity(stuck))
-	return true
+	return first
 }
 
 // merge makes one branch of all that have come to a join.

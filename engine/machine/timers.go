@@ -81,9 +81,13 @@ func (s *step) nextDue() (at time.Time, fire func()) {
 	return at, fire
 }
 
+func (s *step) alarmIsLate(due time.Time) bool {
+	return s.in.Flow.Alarm.IsZero() || due.Before(s.in.Flow.Alarm)
+}
+
 func (s *step) setAlarm() {
 	flow := &s.in.Flow
-	if at, fire := s.nextDue(); fire != nil && (flow.Alarm.IsZero() || at.Before(flow.Alarm)) {
+	if at, fire := s.nextDue(); fire != nil && s.alarmIsLate(at) {
 		flow.Alarm, s.Changed, s.Effects = at, true, append(s.Effects, Effect{Alarm: at})
 	}
 }
