@@ -9,7 +9,7 @@ omit_root_models: true
 skip_mod_tidy: true
 skip_validation: true
 models:
-  DateTime: { model: github.com/99designs/gqlgen/graphql.Time }
+  DateTime: { model: github.com/routeslip/routeslip/graph/admin/model.DateTime }
   JSON: { model: github.com/99designs/gqlgen/graphql.Any }
   StaffInput: { model: github.com/routeslip/routeslip/engine/directory/staff.Person }
   StaffResult: { model: github.com/routeslip/routeslip/engine/directory/staff.Plan }

@@ -115,30 +115,6 @@ func TestTheNewestRightsGovernEveryVersion(t *testing.T) {
 	equalJSON(t, `{"data": {"hireEvents": {"instance": {"name": null, "salary": null}}}}`, stream.Message().Get("payload"))
 }
 
-func TestKeys(t *testing.T) {
-	node := orders(t)
-	other, admin := graphtest.Join(t, node.Database), node.As("root").Admin()
-	graphtest.NewClient(t, node.URL, "rsk_guess").Refused("UNAUTHENTICATED", `{ __typename }`)
-	node.As("bob").Admin().Refused("FORBIDDEN", `{ users { id } }`)
-	admin.Refused("BAD_USER_INPUT", `mutation { keyCreate(user: "nobody") { token } }`)
-
-	admin.Get(`mutation { userSet(id: "Newcomer", input: {groups: ["Staff"]}) { id } }`)
-	created := admin.Get(`mutation { keyCreate(user: "NEWCOMER", label: "laptop") { token key { id } } }`)
-	newcomer := graphtest.NewClient(t, node.URL, created.Get("token").String())
-	equalJSON(t, `{"id": "newcomer", "groups": ["staff"]}`, newcomer.At(other.URL).Get(`{ me { id groups } }`))
-	var stored bool
-	require.NoError(t, graphtest.Connect(t, node.Database).QueryRow(t.Context(),
-		`select bool_or(strpos(k::text, $1) > 0 or strpos(encode(hash, 'escape'), $1) > 0) from routeslip.api_key k`, newcomer.Token).Scan(&stored))
-	require.False(t, stored)
-
-	newcomer.Get(`{ me { id } }`)
-	admin.Get(`mutation($id: ID!) { keyRevoke(id: $id) { id } }`, vars{"id": created.Get("key.id").String()})
-	newcomer.Refused("UNAUTHENTICATED", `{ me { id } }`)
-	// Even a node that has not heard yet accepts no write.
-	newcomer.At(other.URL).Refused("UNAUTHENTICATED", `mutation { orderApprovalStart(input: {orderId: 1, amount: 1}) { id } }`)
-	require.NotEmpty(t, admin.Get(`{ keys(user: "newcomer") { revokedAt } }`).Get("0.revokedAt").String())
-}
-
 func TestTheDirectoryFollowsItsFiles(t *testing.T) {
 	node := graphtest.Start(t, `directory: { users: { root: { admin: true }, kim: { email: kim@example.com, title: Buyer, admin: true, groups: [a, b, c] }, lee: {}, max: {} } }`)
 	require.NoError(t, node.DeployAs("other", `directory: { users: { KIM: { groups: [C, d] }, max: } }`))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/graph/admin"
 	"github.com/routeslip/routeslip/graph/schema"
 	"github.com/routeslip/routeslip/store"
@@ -28,7 +29,7 @@ func Check(files []definition.File, describe definition.Describer) (*definition.
 // Deploy makes a project's files take effect, and says what that changed. If
 // they are faulty, its error is definition.Faults and nothing has changed.
 func (s *Server) Deploy(ctx context.Context, actor, name string, files []definition.File, dryRun bool) (*admin.DeployResult, error) {
-	return s.Apply(ctx, store.Deployment{Name: name, Files: files, Actor: actor, DryRun: dryRun})
+	return s.Apply(ctx, store.Deployment{Name: name, Files: files, By: world.Session{User: actor}, DryRun: dryRun})
 }
 
 // Apply is Deploy with every option.

@@ -178,7 +178,7 @@ func TestViewsGoWithAPrunedProcess(t *testing.T) {
 	db := session(t, node.Database)
 	db.ask("create view mine as select name from reporting.pay")
 	left := definition.File{Name: "test.yaml", Content: []byte(people), Origin: definition.Origin{Project: "test", Path: "test.yaml"}}
-	_, err := node.Apply(t.Context(), store.Deployment{Name: "test", Actor: "test", Files: []definition.File{left}, Prune: true})
+	_, err := node.Apply(t.Context(), store.Deployment{Name: "test", Files: []definition.File{left}, Prune: true})
 	require.NoError(t, err)
 	require.Equal(t, "events pay tasks worklist", db.ask(viewNames))
 	require.Empty(t, db.ask("select tablename from pg_tables where tablename ~ '^index_(pay|claim)'"))

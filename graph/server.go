@@ -119,14 +119,14 @@ func (s *Server) Gateway() smartobjects.Gateway { return s.gateway }
 func (s *Server) Handler() http.Handler {
 	db := s.gateway.Store
 	mux := http.NewServeMux()
-	api := &transport.Handler{Executor: executor{s}, Gate: s.gate, Limiter: s.limiter, Streams: s.streams}
+	api := &transport.Handler{Executor: scopedWork(executor{s}), Gate: s.gate, Limiter: s.limiter, Streams: s.streams}
 	mux.Handle("/graphql", compressedForBrowsers(api))
-	mux.Handle("/export", api.Plain(s.export))
+	mux.Handle("/export", api.Plain(needing(world.Read, s.export)))
 	s.addHooks(mux)
 	s.addLinks(mux)
-	mux.Handle("POST /files", api.Plain(s.upload))
-	mux.Handle("GET "+schema.FilePath+"{id}", api.Plain(s.download))
-	mux.Handle("/admin/graphql", &transport.Handler{Executor: admin.NewExecutor(db, s, s.caught, s.gate.Issuer()), Gate: s.gate, Limiter: s.limiter, MaxBody: admin.MaxBody(db), Streams: s.streams})
+	mux.Handle("POST /files", api.Plain(needing(world.Write, s.upload)))
+	mux.Handle("GET "+schema.FilePath+"{id}", api.Plain(needing(world.Read, s.download)))
+	mux.Handle("/admin/graphql", &transport.Handler{Executor: scopedAdmin(admin.NewExecutor(db, s, s.caught, s.gate.Issuer())), Gate: s.gate, Limiter: s.limiter, MaxBody: admin.MaxBody(db), Streams: s.streams})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { say(w, http.StatusOK, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		if s.streams.Err() != nil || db.Ping(r.Context()) != nil {

@@ -112,7 +112,7 @@ func (c *Caller) SetAbsence(ctx context.Context, name string, absence *directory
 			return nil, err
 		}
 	}
-	err := c.gateway.Store.SetAbsence(ctx, me.ID, id, absence)
+	err := c.gateway.Store.SetAbsence(ctx, c.session, id, absence)
 	return c.gateway.Store.World().Directory.Describe(id), err
 }
 

@@ -18,7 +18,7 @@ import (
 type Deployment struct {
 	Name   string
 	Files  []definition.File
-	Actor  string
+	By     world.Session
 	DryRun bool
 	// Prune removes the documents that its projects held and no longer do.
 	Prune bool
@@ -147,8 +147,12 @@ func (b builder) carryOut(ctx context.Context, d Deployment, p *Plan) error {
 			return err
 		}
 	}
-	err := b.store.change(ctx, func(c *control) error {
-		if err := b.store.relist(ctx, c, d.Actor, p.Project); err != nil {
+	by := author{d.By, "deploy"}
+	err := b.store.administer(ctx, by, func(c *control) error {
+		if err := by.record(ctx, c, p.audited(d.Name)...); err != nil {
+			return err
+		}
+		if err := b.store.relist(ctx, c, by, p.Project); err != nil {
 			return err
 		}
 		if err := c.putShared(ctx, p.Project.Shared); err != nil {
@@ -206,7 +210,7 @@ func (c *control) putVersions(ctx context.Context, d Deployment, p *Plan) error 
 		batch.Queue("update head set generation = epoch")
 	}
 	if len(p.Changes) > 0 {
-		batch.Queue("insert into deployment (project, actor, changes, schema_changes) values ($1, $2, $3, coalesce($4::text[], '{}'))", d.Name, d.Actor, p.Changes, p.SchemaChanges)
+		batch.Queue("insert into deployment (project, actor, changes, schema_changes) values ($1, $2, $3, coalesce($4::text[], '{}'))", d.Name, d.By.User, p.Changes, p.SchemaChanges)
 	}
 	return c.SendBatch(ctx, batch).Close()
 }

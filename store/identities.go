@@ -3,12 +3,14 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/world"
 )
 
 // Why a person whom the provider vouches for is not let in.
@@ -94,7 +96,8 @@ func (s *Store) Identify(ctx context.Context, a Assertion, add bool) (user strin
 	}
 	err = s.change(ctx, func(c *control) error {
 		was, err := lockIdentity(ctx, c, a.Identity)
-		if err == nil && was.User == "" {
+		linked := was.User != ""
+		if err == nil && !linked {
 			was.User, err = c.recognize(ctx, a, add)
 		}
 		if user = was.User; err != nil {
@@ -103,11 +106,14 @@ func (s *Store) Identify(ctx context.Context, a Assertion, add bool) (user strin
 		if c.world.Directory.Account(user).Disabled {
 			return ErrUserDisabled
 		}
-		now := was.after(a)
-		if err := c.applyClaims(ctx, user, user, was.Claims, now.Claims); err != nil {
+		now, by := was.after(a), author{world.Session{User: user}, "signIn"}
+		if err := c.applyClaims(ctx, by, user, was.Claims, now.Claims); err != nil {
 			return err
 		}
-		return putIdentity(ctx, c, now)
+		if err := putIdentity(ctx, c, now); err != nil || linked {
+			return err
+		}
+		return by.record(ctx, c, linkChanges(a.Identity, "", user)...)
 	})
 	return user, err
 }
@@ -131,7 +137,7 @@ func (c *control) recognize(ctx context.Context, a Assertion, add bool) (string,
 	return owners[0].ID, err
 }
 
-func (c *control) applyClaims(ctx context.Context, actor, user string, before, after directory.Claims) error {
+func (c *control) applyClaims(ctx context.Context, by author, user string, before, after directory.Claims) error {
 	rows, _ := c.Query(ctx, "select users -> $1 from listing where users ? $1", user)
 	profiles, err := pgx.CollectRows(rows, pgx.RowTo[directory.Profile])
 	if err != nil {
@@ -143,7 +149,7 @@ func (c *control) applyClaims(ctx context.Context, actor, user string, before, a
 	}
 	account := c.world.Directory.Account(user)
 	account.Profile = after.Apply(account.Profile, before, listed[user])
-	return c.putAccounts(ctx, actor, []directory.Account{account})
+	return c.putAccounts(ctx, by, []directory.Account{account})
 }
 
 // Identities lists the identities that are linked to a user.
@@ -153,8 +159,12 @@ func (s *Store) Identities(ctx context.Context, user string) ([]LinkedIdentity, 
 
 // LinkIdentity makes an identity sign in as a user or, for "", removes its link. The
 // user that it had loses the groups that it brought, and their sessions by OIDC.
-func (s *Store) LinkIdentity(ctx context.Context, actor string, id directory.Identity, user string) error {
-	return s.change(ctx, func(c *control) error {
+func (s *Store) LinkIdentity(ctx context.Context, linker world.Session, id directory.Identity, user string) error {
+	by := author{linker, "identityLink"}
+	if user == "" {
+		by.action = "identityUnlink"
+	}
+	return s.administer(ctx, by, func(c *control) error {
 		was, err := lockIdentity(ctx, c, id)
 		switch {
 		case err != nil:
@@ -170,12 +180,27 @@ func (s *Store) LinkIdentity(ctx context.Context, actor string, id directory.Ide
 		default:
 			err = putIdentity(ctx, c, LinkedIdentity{Identity: id, User: user})
 		}
+		if err == nil {
+			err = by.record(ctx, c, linkChanges(id, was.User, user)...)
+		}
 		if err != nil || was.User == "" {
 			return err
 		}
 		if err := c.revoke(ctx, "account = $2 and expires_at is not null and label = $3", was.User, ByOIDC); err != nil {
 			return err
 		}
-		return c.applyClaims(ctx, actor, was.User, was.Claims, was.Claims.Then(directory.Claims{}, false))
+		return c.applyClaims(ctx, by, was.User, was.Claims, was.Claims.Then(directory.Claims{}, false))
 	})
+}
+
+// linkChanges describes the move of an identity between users, of whom one may be "".
+func linkChanges(id directory.Identity, from, to string) (changes []audited) {
+	who := fmt.Sprintf("subject %q of %q", id.Subject, id.Issuer)
+	if from != "" {
+		changes = append(changes, audited{"user " + from, "unlinked from " + who})
+	}
+	if to != "" {
+		changes = append(changes, audited{"user " + to, "linked to " + who})
+	}
+	return changes
 }

@@ -44,7 +44,7 @@ func (s *Store) readListings(ctx context.Context, db querier) (map[definition.Or
 }
 
 // relist makes a project's directory files take effect.
-func (s *Store) relist(ctx context.Context, c *control, actor string, project *definition.Project) error {
+func (s *Store) relist(ctx context.Context, c *control, by author, project *definition.Project) error {
 	stored, err := s.readListings(ctx, c)
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func (s *Store) relist(ctx context.Context, c *control, actor string, project *d
 	if err := c.SendBatch(ctx, batch).Close(); err != nil {
 		return err
 	}
-	return c.putAccounts(ctx, actor, accounts)
+	return c.putAccounts(ctx, by, accounts)
 }
 
 // queueListing writes how a listing differs from the stored one, which is nil if there is none.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -101,8 +102,22 @@ func (s *Store) DeadLetters(ctx context.Context, policy string, after ident.ID, 
 }
 
 // SettleDeadLetter runs one again from the event that failed or, with drop, forgets it.
-func (s *Store) SettleDeadLetter(by world.Session, id ident.ID, drop bool) error {
-	_, err := s.Do(by, Write{Ref: ident.Ref{Instance: -max(id, 1)}, Command: machine.Settle{Drop: drop}})
+func (s *Store) SettleDeadLetter(ctx context.Context, session world.Session, id ident.ID, drop bool) error {
+	by, change := author{session, "deadLetterRetry"}, " retried"
+	if drop {
+		by.action, change = "deadLetterDrop", " dropped"
+	}
+	r := &request{Write: Write{Ref: ident.Ref{Instance: -max(id, 1)}, Command: machine.Settle{Drop: drop}}, session: session}
+	err := s.inGroup(ctx, s.pinned, func(g *group) error {
+		if err := cmp.Or(by.administers(g.World), g.prepare([]*request{r})); err != nil {
+			return err
+		}
+		if _, err := g.run(r); err != nil {
+			return err
+		}
+		policy := strings.TrimPrefix(g.entries[r.Ref.Instance].after.Process, definition.PolicyPrefix)
+		return by.record(ctx, g.conn, audited{"policy " + policy, "dead letter " + id.String() + change})
+	})
 	if errors.Is(err, ErrNoInstance) {
 		return fault.New(fault.NotFound, "there is no such dead letter")
 	}

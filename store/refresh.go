@@ -13,6 +13,7 @@ import (
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/engine/world"
 )
 
 const (
@@ -89,9 +90,14 @@ func (e *effects) refresh(ctx context.Context, j *river.Job[refreshJob]) error {
 }
 
 // SetAbsence sets a user's absence or, for nil, ends it. Tasks that they already have follow it.
-func (s *Store) SetAbsence(ctx context.Context, actor, user string, absence *directory.Absence) error {
+func (s *Store) SetAbsence(ctx context.Context, session world.Session, user string, absence *directory.Absence) error {
 	theirs := refreshJob{Users: []string{user}}
 	err := s.change(ctx, func(c *control) error {
+		if me, err := c.world.Caller(session); err != nil {
+			return err
+		} else if user != me.ID && !me.Admin {
+			return ErrNoAdministrator
+		}
 		u := c.world.Directory.User(user)
 		if u == nil {
 			return fault.Input("user", "there is no such user")
@@ -106,7 +112,7 @@ func (s *Store) SetAbsence(ctx context.Context, actor, user string, absence *dir
 		if err := enqueue(ctx, c.Conn(), jobs...); err != nil {
 			return err
 		}
-		return c.putAccounts(ctx, actor, []directory.Account{account})
+		return c.putAccounts(ctx, author{session, "outOfOfficeSet"}, []directory.Account{account})
 	})
 	if err != nil {
 		return err

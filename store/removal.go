@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"slices"
 	"time"
 
@@ -55,7 +54,10 @@ func (f *Files) Erase(ctx context.Context, cancel func() (*Record, error), by wo
 			if err != nil {
 				return err
 			}
-			return r.run(ctx, tx, due)
+			if err := r.run(ctx, tx, due); err != nil || len(r.ids) == 0 {
+				return err
+			}
+			return author{by, "instanceErase"}.record(ctx, tx, audited{"process " + last.Process.Name, "instance " + last.Instance.String() + " erased"})
 		})
 		if err == nil && len(r.ids) == 0 {
 			return errChanged // it was reopened
@@ -65,7 +67,6 @@ func (f *Files) Erase(ctx context.Context, cancel func() (*Record, error), by wo
 	if err != nil {
 		return nil, err
 	}
-	slog.Info("an instance was erased", "process", last.Process.Name, "instance", last.Instance.String(), "by", by.User)
 	f.clearNow(ctx, r.litter)
 	f.discardArchive(ctx, last.Process.Name, last.Instance) // a sweep may have begun one
 	f.store.releaseVersions(ctx, r.versions)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -15,6 +16,7 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/engine/world"
 )
 
 // schedulePoll is how soon a node finds a run that is new, or that another node dropped.
@@ -162,14 +164,18 @@ func (s *Store) Schedules(ctx context.Context) (list []ScheduleState, _ error) {
 }
 
 // PauseSchedule stops a schedule, or lets it go on. What fell into the pause is not made up for.
-func (s *Store) PauseSchedule(ctx context.Context, name string, paused bool) (state ScheduleState, _ error) {
+func (s *Store) PauseSchedule(ctx context.Context, session world.Session, name string, paused bool) (state ScheduleState, _ error) {
+	by, change := author{session, "scheduleResume"}, "resumed"
+	if paused {
+		by.action, change = "schedulePause", "paused"
+	}
 	err := s.inGroup(ctx, s.planned, func(g *group) error {
 		// Locking first lets the read notice a deployment that it had to wait for.
 		if _, err := g.conn.Exec(ctx, "select from schedule where name = $1 for update", name); err != nil {
 			return err
 		}
 		found, err := readSchedules(ctx, g.conn, g.snapshot, "where name = $1", name)
-		if err != nil {
+		if err = cmp.Or(err, by.administers(g.World)); err != nil {
 			return err
 		} else if len(found) == 0 {
 			return ErrNoSchedule
@@ -181,7 +187,10 @@ func (s *Store) PauseSchedule(ctx context.Context, name string, paused bool) (st
 		if state.Paused = paused; after.Before(state.Last) { // by another node's clock
 			after = state.Last
 		}
-		return state.store(ctx, g.conn, after)
+		if err := state.store(ctx, g.conn, after); err != nil {
+			return err
+		}
+		return by.record(ctx, g.conn, audited{"schedule " + name, change})
 	})
 	return state, err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
 
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/world"
@@ -33,6 +34,8 @@ type Grounds struct {
 	User, Method string
 	Key          int64
 	Identity     directory.Identity
+	// Grant is that of the Key.
+	world.Grant
 }
 
 // BeginSession makes a secret stand for a user, unless it has been used before
@@ -45,12 +48,12 @@ func (s *Store) BeginSession(ctx context.Context, secret string, on Grounds, exp
 	hash := sha256.Sum256([]byte(secret))
 	// The locks make whatever would end the session either come first, or wait and see the new row.
 	// They are taken in the order in which changes take them.
-	_, err := s.planned.Exec(ctx, `insert into api_key (hash, account, label, expires_at, parent)
-		select $1, $2, $3, $4, nullif($5::bigint, 0) where case
+	_, err := s.planned.Exec(ctx, `insert into api_key (hash, account, label, expires_at, parent, scopes, valid_until)
+		select $1, $2, $3, least($4::timestamptz, $9), nullif($5::bigint, 0), $8, $9 where case
 			when $6 <> '' and not exists (select from identity where issuer = $6 and subject = $7 and account = $2 for share) then false
 			when not exists (select from account where id = $2 and not disabled for share) then false
 			else $5 = 0 or exists (select from api_key where id = $5 and revoked_at is null for share) end
-		on conflict (hash) do nothing`, hash[:], on.User, on.Method, expires, on.Key, on.Identity.Issuer, on.Identity.Subject)
+		on conflict (hash) do nothing`, hash[:], on.User, on.Method, expires, on.Key, on.Identity.Issuer, on.Identity.Subject, on.Scopes().Names(), zeronull.Timestamptz(on.Until))
 	if err != nil {
 		return Session{}, err
 	}
@@ -67,9 +70,10 @@ func (s *Store) ResumeSession(ctx context.Context, secret string) (Session, erro
 	if !known {
 		var epoch int64
 		var revoked bool
-		err := s.pinned.QueryRow(ctx, `select id, account, expires_at, label, revoked_at is not null, epoch from api_key, head
+		var stored storedGrant
+		err := s.pinned.QueryRow(ctx, `select id, account, expires_at, label, scopes, valid_until, revoked_at is not null, epoch from api_key, head
 			where hash = $1 and expires_at is not null`, hash[:]).
-			Scan(&session.Key, &session.User, &session.Expires, &session.Method, &revoked, &epoch)
+			Scan(&session.Key, &session.User, &session.Expires, &session.Method, &stored.scopes, &stored.until, &revoked, &epoch)
 		switch {
 		case errors.Is(err, pgx.ErrNoRows):
 			err = ErrNoSession
@@ -81,6 +85,7 @@ func (s *Store) ResumeSession(ctx context.Context, secret string) (Session, erro
 		if err != nil {
 			return session, err
 		}
+		session.Grant = stored.grant()
 		s.sessions.Add(hash, session)
 	}
 	_, err := s.World().Caller(session.Session)

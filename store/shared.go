@@ -10,6 +10,7 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/value"
+	"github.com/routeslip/routeslip/engine/world"
 )
 
 // readShared parses only the calendars and SmartObjects that differ from the old ones.
@@ -79,8 +80,9 @@ func (c *control) putShared(ctx context.Context, shared *definition.Shared) erro
 }
 
 // SetSetting gives a setting a new value of its type. Rules use it from their next step on.
-func (s *Store) SetSetting(ctx context.Context, name string, raw any) error {
-	return s.change(ctx, func(c *control) error {
+func (s *Store) SetSetting(ctx context.Context, editor world.Session, name string, raw any) error {
+	by := author{editor, "settingSet"}
+	return s.administer(ctx, by, func(c *control) error {
 		setting, known := c.world.Shared.Settings[name]
 		if !known {
 			return &fault.Error{Code: fault.NotFound, Field: "name", Message: "there is no such setting"}
@@ -89,7 +91,9 @@ func (s *Store) SetSetting(ctx context.Context, name string, raw any) error {
 		if err != nil {
 			return fault.Within("value", err)
 		}
-		_, err = c.Exec(ctx, "update shared set value = $2 where kind = 'setting' and name = $1", name, string(next))
-		return err
+		if _, err = c.Exec(ctx, "update shared set value = $2 where kind = 'setting' and name = $1", name, string(next)); err != nil || next == setting.Value {
+			return err
+		}
+		return by.record(ctx, c, settingChange(name, setting.Value, next))
 	})
 }

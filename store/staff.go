@@ -11,6 +11,7 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/directory/staff"
+	"github.com/routeslip/routeslip/engine/world"
 )
 
 // recordedChanges is how many of a load's changes stand in the record of deployments.
@@ -18,7 +19,9 @@ const recordedChanges = 1000
 
 // LoadStaff makes a staff list take effect as a whole or not at all. It is
 // stored as a directory file of no project, so that the two kinds merge.
-func (s *Store) LoadStaff(ctx context.Context, load staff.Load) (plan *staff.Plan, err error) {
+func (s *Store) LoadStaff(ctx context.Context, loader world.Session, load staff.Load) (plan *staff.Plan, err error) {
+	by := author{loader, "staffLoad"}
+	load.Actor = by.User
 	if load.DryRun {
 		if err := s.Sync(ctx); err != nil {
 			return nil, err
@@ -26,7 +29,7 @@ func (s *Store) LoadStaff(ctx context.Context, load staff.Load) (plan *staff.Pla
 		plan, _, err = s.planStaff(ctx, s.planned, s.World().Directory, load)
 		return plan, err
 	}
-	err = s.change(ctx, func(c *control) error {
+	err = s.administer(ctx, by, func(c *control) error {
 		var before directory.Listing
 		if plan, before, err = s.planStaff(ctx, c, c.world.Directory, load); err != nil {
 			return err
@@ -36,11 +39,14 @@ func (s *Store) LoadStaff(ctx context.Context, load staff.Load) (plan *staff.Pla
 		if len(plan.Changes) > 0 {
 			changes := slices.Concat([]string{plan.Summary()}, plan.Changes[:min(len(plan.Changes), recordedChanges)])
 			batch.Queue("insert into deployment (project, actor, changes) values ($1, $2, $3)", "staff list "+load.List, load.Actor, changes)
+			if err := by.record(ctx, c, audited{"staff list " + load.List, plan.Summary()}); err != nil {
+				return err
+			}
 		}
 		if err := c.SendBatch(ctx, batch).Close(); err != nil {
 			return err
 		}
-		return c.putAccounts(ctx, load.Actor, plan.Accounts)
+		return c.putAccounts(ctx, by, plan.Accounts)
 	})
 	return plan, err
 }

@@ -28,8 +28,9 @@ type World struct {
 type Session struct {
 	Key  int64
 	User string
-	// Expires is when a cookie or token stops working. It is zero for a key.
+	// Expires is when it stops working, or zero. It is not after the Grant's end.
 	Expires time.Time
+	Grant
 }
 
 // ErrSignedOut refuses a caller without a working key.
@@ -41,13 +42,16 @@ var ErrSessionEnded = fault.New(fault.Unauthenticated, "the sign-in has expired 
 // Caller returns the session's user, with today's rights.
 func (w *World) Caller(s Session) (*directory.User, error) {
 	u := w.Directory.User(s.User)
-	switch ended := u == nil || u.Disabled || w.Revoked[s.Key]; {
-	case !s.Expires.IsZero() && (ended || !time.Now().Before(s.Expires)):
+	ended, expired := u == nil || u.Disabled || w.Revoked[s.Key], !s.Expires.IsZero() && !time.Now().Before(s.Expires)
+	switch {
+	case !ended && !expired:
+		return u, nil
+	case !s.Expires.Equal(s.Until): // it has a time of its own
 		return nil, ErrSessionEnded
 	case ended:
 		return nil, ErrSignedOut
 	}
-	return u, nil
+	return nil, fault.New(fault.Unauthenticated, "the API key expired at %s", s.Until.UTC().Format(time.RFC3339))
 }
 
 // ObjectOf returns the SmartObject of an event from what it has for a process, or nil.

@@ -73,9 +73,9 @@ func (r resolver) DeadLetters(ctx context.Context, policy *string, first int, af
 }
 
 func (r resolver) DeadLetterRetry(ctx context.Context, id string) (bool, error) {
-	return true, r.db.SettleDeadLetter(transport.Session(ctx), ident.ParseRef(id).Instance, false)
+	return true, r.db.SettleDeadLetter(ctx, transport.Session(ctx), ident.ParseRef(id).Instance, false)
 }
 
 func (r resolver) DeadLetterDrop(ctx context.Context, id string) (bool, error) {
-	return true, r.db.SettleDeadLetter(transport.Session(ctx), ident.ParseRef(id).Instance, true)
+	return true, r.db.SettleDeadLetter(ctx, transport.Session(ctx), ident.ParseRef(id).Instance, true)
 }

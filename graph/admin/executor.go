@@ -43,7 +43,7 @@ type guarded struct {
 func (g guarded) CreateOperationContext(ctx context.Context, params *graphql.RawParams) (*graphql.OperationContext, gqlerror.List) {
 	caller, err := g.db.World().Caller(transport.Session(ctx))
 	if err == nil && !caller.Admin {
-		err = fault.New(fault.Forbidden, "only administrators may use this API")
+		err = store.ErrNoAdministrator
 	}
 	if err != nil {
 		return &graphql.OperationContext{}, apierror.List(err)

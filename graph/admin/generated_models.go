@@ -3,10 +3,29 @@
 package admin
 
 import (
+	"bytes"
+	"fmt"
+	"io"
+	"strconv"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 )
+
+// One thing that was changed. A deployment or a staff load has an entry for each.
+type AuditEntry struct {
+	ID string    `json:"id"`
+	At time.Time `json:"at"`
+	// Null for a command that was run on the database itself.
+	Actor *string `json:"actor,omitempty"`
+	// The API key that the actor used, directly or to sign in.
+	Key *string `json:"key,omitempty"`
+	// The mutation, or token for that command, or signIn for what an OIDC provider said.
+	Action string `json:"action"`
+	// A kind and a name, such as: user kim, setting approvalLimit, process OrderApproval.
+	Subject string `json:"subject"`
+	Change  string `json:"change"`
+}
 
 type DeadLetter struct {
 	ID     string `json:"id"`
@@ -74,10 +93,13 @@ type Identity struct {
 }
 
 type Key struct {
-	ID        string     `json:"id"`
-	User      string     `json:"user"`
-	Label     string     `json:"label"`
+	ID    string `json:"id"`
+	User  string `json:"user"`
+	Label string `json:"label"`
+	// Without those that another of them includes.
+	Scopes    []Scope    `json:"scopes"`
 	CreatedAt time.Time  `json:"createdAt"`
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
 	RevokedAt *time.Time `json:"revokedAt,omitempty"`
 }
 
@@ -148,4 +170,71 @@ type UserInput struct {
 	Admin   graphql.Omittable[*bool]    `json:"admin,omitempty"`
 	// Disabling a user revokes their keys.
 	Disabled graphql.Omittable[*bool] `json:"disabled,omitempty"`
+}
+
+// What a key may be used for. Scopes narrow the rights of its user, and add none.
+type Scope string
+
+const (
+	// Queries, subscriptions, downloads and exports.
+	ScopeRead Scope = "READ"
+	// Those, with mutations and uploads.
+	ScopeWrite Scope = "WRITE"
+	// deploy and deployments.
+	ScopeDeploy Scope = "DEPLOY"
+	// audit.
+	ScopeAudit Scope = "AUDIT"
+	// All of this API.
+	ScopeAdmin Scope = "ADMIN"
+)
+
+var AllScope = []Scope{
+	ScopeRead,
+	ScopeWrite,
+	ScopeDeploy,
+	ScopeAudit,
+	ScopeAdmin,
+}
+
+func (e Scope) IsValid() bool {
+	switch e {
+	case ScopeRead, ScopeWrite, ScopeDeploy, ScopeAudit, ScopeAdmin:
+		return true
+	}
+	return false
+}
+
+func (e Scope) String() string {
+	return string(e)
+}
+
+func (e *Scope) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = Scope(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid Scope", str)
+	}
+	return nil
+}
+
+func (e Scope) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *Scope) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e Scope) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
 }

@@ -42,5 +42,5 @@ func (r resolver) link(ctx context.Context, id directory.Identity, user string) 
 	if err := id.Check(); err != nil {
 		return false, err
 	}
-	return true, r.db.LinkIdentity(ctx, transport.Session(ctx).User, id, user)
+	return true, r.db.LinkIdentity(ctx, transport.Session(ctx), id, user)
 }

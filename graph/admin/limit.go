@@ -12,7 +12,7 @@ const maxBodyBytes = 40 << 20
 // MaxBody returns a transport.Handler's MaxBody, which is higher for administrators alone.
 func MaxBody(db *store.Store) func(world.Session) int64 {
 	return func(session world.Session) int64 {
-		if caller, err := db.World().Caller(session); err == nil && caller.Admin {
+		if caller, err := db.World().Caller(session); err == nil && caller.Admin && session.Allows(world.Deploy) {
 			return maxBodyBytes
 		}
 		return transport.MaxBodyBytes

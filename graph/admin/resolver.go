@@ -49,7 +49,7 @@ func (r resolver) Deploy(ctx context.Context, project string, given []FileInput,
 		}
 		files[i] = definition.File{Name: f.Name, Content: []byte(f.Content), Origin: origin, Alone: f.Alone}
 	}
-	result, err := r.deployer.Apply(ctx, store.Deployment{Name: project, Files: files, Actor: transport.Session(ctx).User, DryRun: dryRun, Prune: prune})
+	result, err := r.deployer.Apply(ctx, store.Deployment{Name: project, Files: files, By: transport.Session(ctx), DryRun: dryRun, Prune: prune})
 	faults, faulty := errors.AsType[definition.Faults](err)
 	if !faulty {
 		return result, err
@@ -95,49 +95,4 @@ func (r resolver) Deployments(ctx context.Context, first int, after *string) ([]
 		list[i] = Deployment{ID: strconv.FormatInt(d.ID, 10), Project: d.Project, At: d.At.UTC(), Actor: d.Actor, Changes: d.Changes, SchemaChanges: d.SchemaChanges}
 	}
 	return list, err
-}
-
-func keyOf(k store.Key) *Key {
-	key := &Key{ID: strconv.FormatInt(k.ID, 10), User: k.User, Label: k.Label, CreatedAt: k.CreatedAt.UTC()}
-	if k.RevokedAt != nil {
-		key.RevokedAt = new(k.RevokedAt.UTC())
-	}
-	return key
-}
-
-func (r resolver) Keys(ctx context.Context, user *string, first *int, after *string) ([]Key, error) {
-	before, limit, err := newestFirst(first, after)
-	if err != nil {
-		return nil, err
-	}
-	var id string
-	if user != nil {
-		if id, err = directory.UserID(*user); err != nil {
-			return nil, fault.Within("user", err)
-		}
-	}
-	keys, err := r.db.Keys(ctx, id, before, limit)
-	list := make([]Key, len(keys))
-	for i, k := range keys {
-		list[i] = *keyOf(k)
-	}
-	return list, err
-}
-
-func (r resolver) KeyCreate(ctx context.Context, user, label string) (*NewKey, error) {
-	id, err := directory.UserID(user)
-	if err != nil {
-		return nil, fault.Within("user", err)
-	}
-	if err := value.CheckText(label); err != nil {
-		return nil, fault.Within("label", err)
-	}
-	key, token, err := r.db.CreateKey(ctx, id, label)
-	return &NewKey{Key: keyOf(key), Token: token}, err
-}
-
-func (r resolver) KeyRevoke(ctx context.Context, id string) (*Key, error) {
-	number, _ := strconv.ParseInt(id, 10, 64) // zero is no key's id
-	key, err := r.db.RevokeKey(ctx, number)
-	return keyOf(key), err
 }

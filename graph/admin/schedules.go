@@ -7,6 +7,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/graph/admin/model"
+	"github.com/routeslip/routeslip/graph/transport"
 	"github.com/routeslip/routeslip/store"
 )
 
@@ -56,7 +57,7 @@ func (r resolver) pauseSchedule(ctx context.Context, name string, paused bool) (
 	if value.CheckText(name) != nil {
 		return nil, store.ErrNoSchedule
 	}
-	state, err := r.db.PauseSchedule(ctx, name, paused)
+	state, err := r.db.PauseSchedule(ctx, transport.Session(ctx), name, paused)
 	if err != nil {
 		return nil, err
 	}

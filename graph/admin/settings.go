@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"github.com/routeslip/routeslip/graph/transport"
 )
 
 func (r resolver) setting(name string) *Setting {
@@ -20,7 +22,7 @@ func (r resolver) Settings(context.Context) (settings []Setting, _ error) {
 }
 
 func (r resolver) SettingSet(ctx context.Context, name string, value any) (*Setting, error) {
-	if err := r.db.SetSetting(ctx, name, value); err != nil {
+	if err := r.db.SetSetting(ctx, transport.Session(ctx), name, value); err != nil {
 		return nil, err
 	}
 	return r.setting(name), nil

@@ -18,7 +18,7 @@ func (r resolver) StaffLoad(ctx context.Context, list string, people []staff.Per
 	if err != nil {
 		return nil, fault.Within("list", err)
 	}
-	plan, err := r.db.LoadStaff(ctx, staff.Load{List: list, People: people, Actor: transport.Session(ctx).User, DryRun: dryRun, Prune: prune, Force: force})
+	plan, err := r.db.LoadStaff(ctx, transport.Session(ctx), staff.Load{List: list, People: people, DryRun: dryRun, Prune: prune, Force: force})
 	faults, faulty := errors.AsType[staff.Faults](err)
 	if !faulty {
 		return plan, err

@@ -49,7 +49,7 @@ func (r resolver) UserSet(ctx context.Context, name string, input UserInput) (*U
 		return nil, fault.Within("id", err)
 	}
 	var account directory.Account
-	err = r.db.ChangeAccounts(ctx, transport.Session(ctx).User, func(d *directory.Directory) ([]directory.Account, error) {
+	err = r.db.ChangeAccounts(ctx, transport.Session(ctx), func(d *directory.Directory) ([]directory.Account, error) {
 		account = d.Account(id)
 		err := edit(&account, input)
 		return []directory.Account{account}, err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/graph/transport"
 	"github.com/routeslip/routeslip/store"
 )
@@ -67,7 +68,7 @@ func (g *Gate) answer(do func(http.ResponseWriter, *http.Request) (string, error
 		shown := status{OIDC: g.oidc != nil, Dev: g.dev != nil, Users: g.sampleUsers(session)}
 		if session != nil {
 			user := g.db.World().Directory.User(session.User)
-			shown.User = &signedIn{user.ID, user.DisplayName(), user.Admin}
+			shown.User = &signedIn{user.ID, user.DisplayName(), user.Admin && session.Allows(world.Admin)}
 		}
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(shown) // the client may have gone
@@ -105,7 +106,7 @@ func (g *Gate) signInByKey(w http.ResponseWriter, r *http.Request) (string, erro
 	if err != nil {
 		return "", err
 	}
-	return g.begin(w, r, store.Grounds{User: session.User, Method: store.ByKey, Key: session.Key})
+	return g.begin(w, r, store.Grounds{User: session.User, Method: store.ByKey, Key: session.Key, Grant: session.Grant})
 }
 
 // begin gives the browser a new session in place of the one that it has, and returns its secret.

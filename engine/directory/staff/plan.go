@@ -153,27 +153,7 @@ func describe(old *directory.User, now directory.Account) string {
 	if now.Disabled && !was.Disabled {
 		return "- " + now.ID + ": disabled"
 	}
-	var parts []string
-	for _, v := range [][3]string{{"name", was.Name, now.Name}, {"email", was.Email, now.Email}, {"title", was.Title, now.Title}, {"manager", was.Manager, now.Manager}} {
-		if v[1] != v[2] && v[1] == "" {
-			parts = append(parts, fmt.Sprintf("%s %q", v[0], v[2]))
-		} else if v[1] != v[2] {
-			parts = append(parts, fmt.Sprintf("%s %q → %q", v[0], v[1], v[2]))
-		}
-	}
-	for _, group := range slices.Concat(now.Groups, was.Groups) {
-		if !slices.Contains(was.Groups, group) {
-			parts = append(parts, "+group:"+group)
-		} else if !slices.Contains(now.Groups, group) {
-			parts = append(parts, "-group:"+group)
-		}
-	}
-	if now.Admin != was.Admin {
-		parts = append(parts, map[bool]string{true: "+admin", false: "-admin"}[now.Admin])
-	}
-	if was.Disabled && !now.Disabled {
-		parts = append(parts, "enabled")
-	}
+	parts := now.Changes(was)
 	if parts == nil && old != nil {
 		return ""
 	}
