@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -43,12 +42,6 @@ type alarmJob struct {
 	At       time.Time `json:"at"`
 }
 
-type mailJob struct {
-	Instance ident.ID      `json:"instance"`
-	Mail     outbound.Mail `json:"mail"`
-	Summary  bool          `json:"summary,omitempty"`
-}
-
 type requestJob struct {
 	Instance ident.ID `json:"instance"`
 	Wait     ident.ID `json:"wait"`
@@ -56,7 +49,6 @@ type requestJob struct {
 }
 
 func (alarmJob) Kind() string   { return alarmKind }
-func (mailJob) Kind() string    { return mailKind }
 func (requestJob) Kind() string { return requestKind }
 
 // tell carries out a command that no user sends.
@@ -70,42 +62,6 @@ func (s *Store) tell(instance ident.ID, command machine.Command) error {
 
 func (e *effects) alarm(_ context.Context, j *river.Job[alarmJob]) error {
 	return e.tell(j.Args.Instance, machine.Tick{Alarm: j.Args.At})
-}
-
-func (e *effects) mail(ctx context.Context, j *river.Job[mailJob]) error {
-	mail := j.Args.Mail
-	if j.Args.Summary {
-		err := e.inspect(ctx, []ident.ID{j.Args.Instance}, func(env machine.Env, in *machine.Instance) error {
-			slip, err := machine.Slip(env, in)
-			mail.Body = j.Args.Mail.Body + "\n\n" + machine.SlipText(env, slip)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return e.deliver(ctx, mail, j.Attempt, slog.String("instance", j.Args.Instance.String()))
-}
-
-// deliver sends a mail, and gives its job up if another attempt cannot help.
-func (e *effects) deliver(ctx context.Context, mail outbound.Mail, attempt int, about slog.Attr) error {
-	err := e.send(ctx, mail)
-	if err != nil {
-		slog.Warn("a mail was not sent", about, "attempt", attempt, "error", err)
-	}
-	if outbound.IsPermanent(err) || errors.Is(err, ErrNoFile) {
-		return river.JobCancel(err)
-	}
-	return err
-}
-
-func (e *effects) send(ctx context.Context, mail outbound.Mail) (err error) {
-	for i, a := range mail.Attachments {
-		if mail.Attachments[i].Content, err = e.files.read(ctx, a.ID); err != nil {
-			return err
-		}
-	}
-	return e.Mailer.Send(ctx, mail)
 }
 
 // request holds no lock while it calls, so the receiver may call back.

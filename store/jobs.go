@@ -105,7 +105,7 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	}
 	e, workers := &effects{s, outside, files, pool, post}, river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(e.alarm))
-	river.AddWorker(workers, river.WorkFunc(e.mail))
+	river.AddWorker(workers, mailer{effects: e})
 	river.AddWorker(workers, river.WorkFunc(e.request))
 	river.AddWorker(workers, river.WorkFunc(e.call))
 	river.AddWorker(workers, river.WorkFunc(e.refresh))

@@ -51,16 +51,18 @@ func ReadMail(r io.Reader, sender string, now time.Time) (*Mail, error) {
 		return nil, err
 	}
 	h := root.Header
-	word := func(key string) string {
-		first, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(h.Get(key)), ";", " "), " ")
-		return strings.ToLower(first)
-	}
+	word := func(key string) string { return firstWord(h.Get(key)) }
 	m := &Mail{From: cmp.Or(address(h.Get("From")), clean(sender)), Subject: headerText(h.Get("Subject")), root: root, digest: sha256.New()}
 	m.Reply = sender == "" || word("Auto-Submitted") == "auto-replied" || word("Content-Type") == "multipart/report" ||
 		word("Precedence") == "auto_reply" || h.Has("X-Autoreply") || h.Has("X-Autorespond")
 	m.Automatic = m.Reply || cmp.Or(word("Auto-Submitted"), "no") != "no"
 	m.sum(cmp.Or(h.Get("Message-Id"), h.Get("Date"), now.UTC().Format(time.DateOnly)), m.From, m.Subject)
 	return m, nil
+}
+
+func firstWord(header string) string {
+	first, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(header), ";", " "), " ")
+	return strings.ToLower(first)
 }
 
 func (m *Mail) sum(texts ...string) { _, _ = fmt.Fprintf(m.digest, "%q", texts) }
@@ -82,9 +84,11 @@ func (m *Mail) read(e *message.Entity, depth int, keep Keep) (text string, plain
 	if m.parts++; m.parts > maxParts || depth > maxDepth {
 		return "", false, fault.New(fault.LimitExceeded, "a mail may have at most %d parts, nested %d deep", maxParts, maxDepth)
 	}
-	mediaType, params, _ := mime.ParseMediaType(e.Header.Get("Content-Type"))
-	disposition, details, _ := mime.ParseMediaType(e.Header.Get("Content-Disposition"))
-	mediaType, name := cmp.Or(mediaType, "text/plain"), cmp.Or(details["filename"], params["name"])
+	// A repeated parameter makes the parser give up the type too, which would turn a file into text.
+	mediaType, disposition := cmp.Or(firstWord(e.Header.Get("Content-Type")), "text/plain"), firstWord(e.Header.Get("Content-Disposition"))
+	_, params, _ := mime.ParseMediaType(e.Header.Get("Content-Type"))
+	_, details, _ := mime.ParseMediaType(e.Header.Get("Content-Disposition"))
+	name := cmp.Or(details["filename"], params["name"])
 	if parts := e.MultipartReader(); parts != nil {
 		return m.readParts(parts, mediaType == "multipart/alternative", depth, keep)
 	}

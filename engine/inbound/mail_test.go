@@ -50,12 +50,14 @@ func TestAttachmentsKeepTheirBytesAndGetSafeNames(t *testing.T) {
 		"Content-Type: text/csv; charset=iso-8859-1; name=\"=?utf-8?Q?gr=C3=BCn.csv?=\"\n\ngr\xfcn",
 		"Content-Disposition: attachment; filename*=utf-8''..%2F..%2Fa%E2%80%AEb.txt\n\nb",
 		"Content-Type: message/rfc822\n\nc",
+		"Content-Type: application/pdf; name=one; name=two\n\n%PDF",
 		"Content-Type: nonsense; name="+strings.Repeat("n", 300)+".pdf\n\nd"))
 	require.NoError(t, err)
 	require.Equal(t, []value.FileInfo{
 		{ID: "gr\xfcn", Name: "grün.csv", ContentType: "text/csv; charset=iso-8859-1"},
 		{ID: "b", Name: "a b.txt", ContentType: "text/plain"},
 		{ID: "c", Name: "attachment.eml", ContentType: "message/rfc822"},
+		{ID: "%PDF", Name: "attachment.pdf", ContentType: "application/pdf"},
 		{ID: "d", Name: strings.Repeat("n", 251) + ".pdf", ContentType: "application/octet-stream"},
 	}, m.Attachments)
 	require.Equal(t, "envelope@example.com", m.From)
@@ -65,6 +67,7 @@ func TestAMailThatIsBrokenOrPastALimitIsRefused(t *testing.T) {
 	for want, mail := range map[string]string{
 		"malformed MIME header":   "no header\n\n",
 		"illegal base64":          "Content-Type: image/png\nContent-Transfer-Encoding: base64\n\n!!!!",
+		"unhandled encoding":      "Content-Type: image/png\nContent-Transfer-Encoding: x-uuencode\n\nbegin 644 a",
 		"unexpected EOF":          strings.TrimSuffix(multipart("mixed", "Content-Type: image/png\n\nhalf"), "\n--mixed--\n"),
 		"at most 1 MB":            "\n" + strings.Repeat("x", inbound.MaxTextBytes+1),
 		"at most 100 attachments": multipart("mixed", strings.Split(strings.Repeat("Content-Type: image/png\n\nx|", 101), "|")...),

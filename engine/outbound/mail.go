@@ -19,6 +19,8 @@ type Mail struct {
 	To            []string
 	Subject, Body string
 	Attachments   []Attachment `json:",omitempty"`
+	// Settled are the addresses that earlier attempts have delivered to, or that were refused for good.
+	Settled []string `json:",omitempty"`
 	// CaughtAt is set by a Catcher.
 	CaughtAt time.Time `json:"-"`
 }
@@ -39,6 +41,18 @@ type Attachment struct {
 	value.FileInfo
 	Content []byte `json:"-"`
 }
+
+// Partial is a failure that concerns only some recipients. It is returned as a pointer.
+type Partial struct {
+	// Settled is the mail's for its next attempt.
+	Settled []string
+	Err     error
+}
+
+func (p *Partial) Error() string { return p.Err.Error() }
+
+// Unwrap returns the cause.
+func (p *Partial) Unwrap() error { return p.Err }
 
 // Mailer delivers mail. It is safe for concurrent use.
 type Mailer interface {

@@ -46,11 +46,11 @@ func (p *picky) Auth(string) (sasl.Server, error) {
 	}), nil
 }
 
-func (p *picky) Mail(string, *smtp.MailOptions) error {
+func (p *picky) Mail(from string, _ *smtp.MailOptions) error {
 	if !p.signedIn {
 		return &smtp.SMTPError{Code: 530, Message: "sign in first"}
 	}
-	return nil
+	return p.Rcpt(from, nil)
 }
 
 func (*picky) Rcpt(to string, _ *smtp.RcptOptions) error {
@@ -119,6 +119,9 @@ func TestRefusals(t *testing.T) {
 		require.True(t, isPermanent(send("hello", "no address")))
 		require.True(t, isPermanent(send("spam", good)))
 		passing := []error{send("hello", busy, good), send("hello", gone, busy)}
+		r.from.Address = gone
+		passing = append(passing, send("hello", good))
+		r.from.Address = good
 		require.Len(t, headers, 2)
 		require.Equal(t, (<-headers).Get("Message-ID"), (<-headers).Get("Message-ID"))
 

@@ -3,21 +3,53 @@ package outbound
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	netmail "net/mail"
-	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/wneessen/go-mail"
+	"golang.org/x/net/idna"
 )
 
+// These keep each header within what servers take: lines of 998 bytes, which
+// go-mail folds only at spaces, and some 100 KB together.
+const (
+	maxAddressBytes = 254
+	maxNameLetters  = 200
+	maxNamed        = 100
+)
+
+// parseAddress writes a domain in ASCII, which every server takes.
+func parseAddress(text string) (*netmail.Address, error) {
+	a, err := netmail.ParseAddress(strings.TrimSpace(text))
+	if err != nil {
+		return nil, err
+	}
+	if at := strings.LastIndexByte(a.Address, '@') + 1; !isASCII(a.Address[at:]) {
+		domain, err := idna.Lookup.ToASCII(a.Address[at:])
+		if err != nil {
+			return nil, err
+		}
+		a.Address = a.Address[:at] + domain
+	}
+	if a.Name = Clip(a.Name, maxNameLetters); len(a.Address) > maxAddressBytes {
+		return nil, errors.New("the address is too long")
+	}
+	return a, nil
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
 // recipients returns each well-formed address once. The others count as refused.
-func recipients(list []string) []*netmail.Address {
-	var to []*netmail.Address
+func recipients(list []string) (to []*netmail.Address) {
+	seen := map[string]bool{}
 	for _, text := range list {
-		address, err := netmail.ParseAddress(strings.TrimSpace(text))
-		if err == nil && !slices.ContainsFunc(to, func(a *netmail.Address) bool { return a.Address == address.Address }) {
-			to = append(to, address)
+		if address, err := parseAddress(text); err == nil && !seen[address.Address] {
+			seen[address.Address], to = true, append(to, address)
 		}
 	}
 	return to
@@ -30,9 +62,13 @@ func envelope(a *netmail.Address) string { return (&netmail.Address{Address: a.A
 func compose(m Mail, from *netmail.Address, to []*netmail.Address) ([]byte, error) {
 	msg := mail.NewMsg(mail.WithNoDefaultUserAgent())
 	msg.FromMailAddress(from)
-	msg.ToMailAddress(to...)
-	msg.Subject(oneLine(m.Subject))
-	msg.SetGenHeader("Auto-Submitted", "auto-generated") // no out-of-office replies
+	if len(to) <= maxNamed {
+		msg.ToMailAddress(to...)
+	} else {
+		msg.SetGenHeader("To", "undisclosed-recipients:;")
+	}
+	msg.Subject(strings.Join(strings.Fields(Line(m.Subject)), " ")) // a run of spaces could be folded into a blank line
+	msg.SetGenHeader("Auto-Submitted", "auto-generated")            // no out-of-office replies
 	if m.ID != "" {
 		// Hashing makes any ID fit the header.
 		hash := sha256.Sum256([]byte(m.ID))
@@ -41,7 +77,9 @@ func compose(m Mail, from *netmail.Address, to []*netmail.Address) ([]byte, erro
 	}
 	msg.SetBodyString(mail.TypeTextPlain, m.Body)
 	for _, a := range m.Attachments {
-		msg.AttachReadSeeker(a.Name, bytes.NewReader(a.Content), mail.WithFileContentType(attachedType(a.ContentType)))
+		msg.AttachReadSeeker(a.Name, bytes.NewReader(a.Content), func(f *mail.File) {
+			f.Header.Set("Content-Type", attachedType(a.ContentType)) // go-mail would add the name, on the same line
+		})
 	}
 	var out bytes.Buffer
 	_, err := msg.WriteTo(&out)
@@ -49,9 +87,9 @@ func compose(m Mail, from *netmail.Address, to []*netmail.Address) ([]byte, erro
 }
 
 // attachedType keeps out the types that would give the mail another structure, and may not be sent as base64.
-func attachedType(contentType string) mail.ContentType {
-	if strings.HasPrefix(contentType, "multipart/") || strings.HasPrefix(contentType, "message/") {
-		return mail.TypeAppOctetStream
+func attachedType(contentType string) string {
+	if contentType == "" || strings.HasPrefix(contentType, "multipart/") || strings.HasPrefix(contentType, "message/") {
+		return string(mail.TypeAppOctetStream)
 	}
-	return mail.ContentType(contentType)
+	return contentType
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	netmail "net/mail"
-	"net/textproto"
 	"net/url"
 	"os"
 	"slices"
@@ -18,7 +17,12 @@ import (
 	"github.com/wneessen/go-mail/smtp"
 )
 
-const smtpTimeout = 30 * time.Second
+const (
+	// MailTimeout bounds an attempt. A server may take minutes over a large mail, and one that is left too early gets it twice.
+	MailTimeout = 10 * time.Minute
+	// greetingTimeout bounds all that comes before the mail.
+	greetingTimeout = 30 * time.Second
+)
 
 var smtpPorts = map[string]string{"smtp": "25", "smtps": "465"}
 
@@ -42,7 +46,7 @@ func NewSMTP(rawURL, from string) (Mailer, error) {
 	if err != nil || smtpPorts[u.Scheme] == "" || u.Hostname() == "" || len(u.Path) > 1 || u.RawQuery != "" || u.Fragment != "" {
 		return nil, errors.New("the mail server must be smtp://[user:password@]host:port or smtps://…, with the password percent-encoded")
 	}
-	sender, err := netmail.ParseAddress(from)
+	sender, err := parseAddress(from)
 	if err != nil {
 		return nil, errors.New("the sender must be a mail address, such as routeslip@example.com")
 	}
@@ -55,8 +59,7 @@ func NewSMTP(rawURL, from string) (Mailer, error) {
 }
 
 // Send delivers to every recipient whom the server accepts. It succeeds though
-// some are refused for good. If one is only put off it fails, and the next
-// attempt repeats the mail to the others under the same Message-ID.
+// some are refused for good. If it fails once some are settled, the error is Partial.
 func (r *relay) Send(ctx context.Context, m Mail) error {
 	to := recipients(m.To)
 	if len(to) == 0 {
@@ -66,16 +69,21 @@ func (r *relay) Send(ctx context.Context, m Mail) error {
 	if err != nil {
 		return &Permanent{fmt.Errorf("writing the mail: %w", err)}
 	}
-	ctx, cancel := context.WithTimeout(ctx, smtpTimeout)
+	ctx, cancel := context.WithTimeout(ctx, MailTimeout)
 	defer cancel()
-	if err = r.converse(ctx, to, message); err != nil && ctx.Err() != nil {
-		return fmt.Errorf("waiting for the mail server: %w", ctx.Err())
+	d := newDelivery(r, message, to, m.Settled)
+	if err = r.converse(ctx, d); err != nil && ctx.Err() != nil {
+		err = fmt.Errorf("waiting for the mail server: %w", ctx.Err())
+	}
+	if err != nil && len(d.settled) > len(m.Settled) {
+		return &Partial{d.settled, err}
 	}
 	return err
 }
 
-func (r *relay) converse(ctx context.Context, to []*netmail.Address, message []byte) error {
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(r.host, r.port))
+func (r *relay) converse(ctx context.Context, d *delivery) error {
+	ready := time.Now().Add(greetingTimeout)
+	conn, err := (&net.Dialer{Deadline: ready}).DialContext(ctx, "tcp", net.JoinHostPort(r.host, r.port))
 	if err != nil {
 		return r.failure("reaching the mail server", err)
 	}
@@ -83,15 +91,20 @@ func (r *relay) converse(ctx context.Context, to []*netmail.Address, message []b
 	defer hangUp()
 	defer context.AfterFunc(ctx, hangUp)()
 
+	_ = conn.SetDeadline(ready) // a broken connection fails its next use
 	client, err := r.greet(conn)
 	if err != nil {
 		return r.failure("greeting the mail server", err)
 	}
-	defer func() { _ = client.Quit() }() // the mail's fate is known by then
+	defer func() { // the mail's fate is known by then
+		_ = conn.SetDeadline(time.Now().Add(time.Second))
+		_ = client.Quit()
+	}()
 	if err := r.signIn(client); err != nil {
 		return r.failure("signing in to the mail server", err)
 	}
-	return r.deliver(client, to, message)
+	_ = conn.SetDeadline(time.Time{})
+	return d.run(client)
 }
 
 func (r *relay) greet(conn net.Conn) (*smtp.Client, error) {
@@ -132,65 +145,14 @@ func (r *relay) signIn(client *smtp.Client) error {
 		return errors.New("it offers none of PLAIN, LOGIN and CRAM-MD5")
 	}
 	err := client.Auth(auth)
-	if reply, ok := errors.AsType[*textproto.Error](err); ok {
-		return fmt.Errorf("it answered %d", reply.Code) // its words may echo what was sent
+	if code := replyCode(err); code != 0 {
+		return fmt.Errorf("it answered %d", code) // its words may echo what was sent
 	}
 	return err
 }
 
 func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
-}
-
-func (r *relay) deliver(client *smtp.Client, to []*netmail.Address, message []byte) error {
-	if err := client.Mail(envelope(r.from)); err != nil {
-		return r.refusal("naming the sender", err)
-	}
-	var accepted bool
-	var refused, putOff error
-	for _, address := range to {
-		switch err := client.Rcpt(envelope(address)); {
-		case err == nil:
-			accepted = true
-		case isFinal(err):
-			refused = r.refusal("naming the recipients", err)
-		default:
-			putOff = r.failure("naming a recipient", err)
-		}
-	}
-	if !accepted {
-		return cmp.Or(putOff, refused)
-	}
-	if err := transmit(client, message); err != nil {
-		return r.refusal("sending the mail", err)
-	}
-	return putOff
-}
-
-func transmit(client *smtp.Client, message []byte) error {
-	w, err := client.Data()
-	if err != nil {
-		return err
-	}
-	if _, err := w.Write(message); err != nil {
-		return err
-	}
-	return w.Close()
-}
-
-// isFinal reports a 5xx reply. The 53x replies ask for authentication, which an
-// administrator can still put right.
-func isFinal(err error) bool {
-	reply, ok := errors.AsType[*textproto.Error](err)
-	return ok && reply.Code/100 == 5 && reply.Code/10 != 53
-}
-
-// refusal is a failure that is Permanent if the server's reply is final.
-func (r *relay) refusal(doing string, err error) error {
-	if isFinal(err) {
-		return &Permanent{r.failure(doing, err)}
-	}
-	return r.failure(doing, err)
 }
 
 // failure keeps only the words of its cause, without the password.

@@ -11,12 +11,16 @@ import (
 	"net"
 	"net/mail"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
 	"github.com/emersion/go-smtp"
 	"github.com/stretchr/testify/require"
 )
+
+// MaxBytes is the size of the largest mail that a Server takes.
+const MaxBytes = 40 << 20
 
 // Message is a mail as received, decoded.
 type Message struct {
@@ -26,9 +30,12 @@ type Message struct {
 	Subject, Body string
 	// Files holds the content of each attachment, by its name.
 	Files map[string]string
+	// UTF8 is set if the sender asked for SMTPUTF8.
+	UTF8 bool
 }
 
-// Server accepts every mail, without a password.
+// Server accepts every mail, without a password. It holds senders to the least that
+// RFC 5321 asks of a server: 100 recipients at a time, and lines of 1,000 bytes.
 type Server struct {
 	URL string
 	// Received has each mail before its sender hears of success. While 1,000
@@ -36,6 +43,7 @@ type Server struct {
 	Received chan Message
 
 	down atomic.Bool
+	busy sync.Map
 }
 
 // Start runs a server until the test ends.
@@ -45,6 +53,7 @@ func Start(t testing.TB) *Server {
 	require.NoError(t, err)
 	s := &Server{URL: "smtp://" + listener.Addr().String(), Received: make(chan Message, 1000)}
 	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{server: s}, nil }))
+	server.MaxRecipients, server.MaxLineLength, server.MaxMessageBytes, server.EnableSMTPUTF8 = 100, 1000, MaxBytes, true
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
@@ -61,7 +70,11 @@ func Start(t testing.TB) *Server {
 // Down makes the server answer 421 to every mail, until it is called with false.
 func (s *Server) Down(down bool) { s.down.Store(down) }
 
+// Busy makes the server answer 450 to a recipient, until it is called with false.
+func (s *Server) Busy(address string, busy bool) { s.busy.Store(address, busy) }
+
 type session struct {
+	utf8   bool
 	server *Server
 	to     []string
 }
@@ -69,7 +82,8 @@ type session struct {
 func (s *session) Reset()      { s.to = nil }
 func (*session) Logout() error { return nil }
 
-func (s *session) Mail(string, *smtp.MailOptions) error {
+func (s *session) Mail(_ string, options *smtp.MailOptions) error {
+	s.utf8 = options.UTF8
 	if s.server.down.Load() {
 		return &smtp.SMTPError{Code: 421, Message: "service not available"}
 	}
@@ -77,6 +91,9 @@ func (s *session) Mail(string, *smtp.MailOptions) error {
 }
 
 func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
+	if busy, _ := s.server.busy.Load(to); busy == true {
+		return &smtp.SMTPError{Code: 450, Message: "try later"}
+	}
 	s.to = append(s.to, to)
 	return nil
 }
@@ -86,7 +103,7 @@ func (s *session) Data(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	m.To = s.to
+	m.To, m.UTF8 = s.to, s.utf8
 	select {
 	case s.server.Received <- m:
 		return nil
