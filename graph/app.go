@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzhttp"
+
+	"github.com/routeslip/routeslip/graph/transport"
 )
 
 // appPages are the paths of the web app. Each has those below it too.
@@ -25,7 +27,7 @@ const appPolicy = "default-src 'none'; script-src 'nonce-" + nonceMark + "' 'str
 func addApp(mux *http.ServeMux, files fs.FS) {
 	// A browser fetches each asset once, so size counts for more than speed. The options are valid.
 	compressed, _ := gzhttp.NewWrapper(gzhttp.EnableZstd(false), gzhttp.CompressionLevel(gzip.BestCompression))
-	page, asset := compressed(appPage(files)), compressed(appAsset(files))
+	page, asset := transport.Paced(compressed(appPage(files))), transport.Paced(compressed(appAsset(files)))
 	mux.Handle("GET /{$}", page)
 	for _, name := range appPages {
 		mux.Handle("GET /"+name, page)

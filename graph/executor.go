@@ -7,43 +7,14 @@ import (
 	"runtime/debug"
 
 	"github.com/99designs/gqlgen/graphql"
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"github.com/routeslip/routeslip/engine/budget"
 	"github.com/routeslip/routeslip/graph/apierror"
 	"github.com/routeslip/routeslip/graph/exec"
-	"github.com/routeslip/routeslip/graph/schema"
 	"github.com/routeslip/routeslip/graph/transport"
 )
-
-// A generation keeps the documents that were last used, unless they are large.
-const (
-	cachedDocuments     = 1000
-	cachedDocumentBytes = 16 << 10
-)
-
-// generation is a schema with the documents that were compiled for it.
-type generation struct {
-	*schema.Schema
-	documents *lru.Cache[string, *exec.Document]
-}
-
-func newGeneration(s *schema.Schema) *generation {
-	documents, _ := lru.New[string, *exec.Document](cachedDocuments) // fails only for a size below 1
-	return &generation{s, documents}
-}
-
-func (g *generation) compile(text string) (*exec.Document, gqlerror.List) {
-	if doc, ok := g.documents.Get(text); ok {
-		return doc, nil
-	}
-	doc, errs := g.Compile(text)
-	if errs == nil && len(text) <= cachedDocumentBytes {
-		g.documents.Add(text, doc)
-	}
-	return doc, errs
-}
 
 // executor is the graphql.GraphExecutor of /graphql. Each operation takes the
 // newest generation, so a socket that was opened before a deployment can use its types.
@@ -65,25 +36,35 @@ func (e executor) CreateOperationContext(ctx context.Context, params *graphql.Ra
 	if errs := e.persisted.resolve(ctx, op, params); errs != nil {
 		return op, errs
 	}
-	doc, errs := e.current.Load().compile(params.Query)
+	doc, errs := e.current.Load().compile(ctx, params.Query)
 	if errs != nil {
 		return op, errs
 	}
 	var p prepared
-	if p.request, errs = doc.Bind(params.OperationName, params.Variables); errs != nil {
+	if p.request, errs = doc.Bind(ctx, params.OperationName, params.Variables); errs != nil {
 		return op, errs
 	}
 	if op.Operation = p.request.Operation; op.Operation.Operation == ast.Subscription {
-		caller, err := e.gateway.As(transport.Session(ctx))
-		if err == nil {
-			p.stream, err = p.request.Subscribe(ctx, caller)
-		}
-		if err != nil {
+		var err error
+		if p.stream, err = e.subscribe(ctx, p.request, params.Headers.Get(transport.LastEventID)); err != nil {
 			return op, apierror.List(err)
 		}
+		transport.SetPosition(op, p.stream.Position)
 	}
 	op.Stats.SetExtension(preparedKey, p)
 	return op, nil
+}
+
+func (e executor) subscribe(ctx context.Context, request *exec.Request, after string) (*exec.Stream, error) {
+	caller, err := e.gateway.As(transport.Session(ctx))
+	if err != nil {
+		return nil, err
+	}
+	stream, err := request.Subscribe(ctx, caller, after)
+	if err != nil {
+		return nil, err
+	}
+	return stream, budget.Settle(ctx) // a stream holds nothing before its first Next
 }
 
 // DispatchOperation returns responses that last until the next is asked for, as gqlgen's do.

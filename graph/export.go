@@ -7,14 +7,15 @@ import (
 	"mime"
 	"net/http"
 
+	"github.com/routeslip/routeslip/engine/budget"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/graph/export"
 	"github.com/routeslip/routeslip/graph/transport"
 	"github.com/routeslip/routeslip/smartobjects"
 )
 
-// maxExports bounds those that run at once, since each has a connection to itself.
-const maxExports = 4
+// MaxExports bounds those that run at once, since each has a connection to itself.
+const MaxExports = 4
 
 var exportFormats = map[string]struct {
 	contentType string
@@ -52,11 +53,11 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	doc, errs := s.current.Load().compile(params.Query)
+	doc, errs := s.current.Load().compile(r.Context(), params.Query)
 	if errs != nil {
 		return errs
 	}
-	request, errs := doc.Bind(params.OperationName, params.Variables)
+	request, errs := doc.Bind(r.Context(), params.OperationName, params.Variables)
 	if errs != nil {
 		return errs
 	}
@@ -69,8 +70,8 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer s.exports.Add(-1)
-	if s.exports.Add(1) > maxExports {
-		return fault.New(fault.Unavailable, "%d exports are running; try again when one has ended", maxExports)
+	if s.exports.Add(1) > MaxExports {
+		return fault.New(fault.Unavailable, "%d exports are running; try again when one has ended", MaxExports)
 	}
 	out := &download{ResponseWriter: w, name: table.Name + "." + extension, contentType: format.contentType}
 	sheet, err := format.open(table, out)
@@ -80,7 +81,9 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 	defer sheet.Close()
 	var room bytes.Buffer
 	write := func(part *smartobjects.Caller) error {
-		response := request.Run(r.Context(), part, &room)
+		share := budget.Part(r.Context())
+		defer share.Release()
+		response := request.Run(share, part, &room)
 		if response.Errors != nil {
 			return response.Errors
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/routeslip/routeslip/engine/budget"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/graph/schema"
@@ -20,6 +21,9 @@ import (
 
 // formBytes is the room in a form for all but its file.
 const formBytes = 1 << 20
+
+// transferBytes is the most that an upload or download holds of its file at once.
+const transferBytes = 4 << 20
 
 func (s *Server) upload(w http.ResponseWriter, r *http.Request) error {
 	caller, err := s.gateway.As(transport.Session(r.Context()))
@@ -34,6 +38,12 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) error {
 	body := &uploadBody{tooLarge: s.gateway.Files.TooLarge()}
 	if r.ContentLength > limit {
 		return body.tooLarge
+	}
+	if r.ContentLength >= 0 {
+		limit = r.ContentLength
+	}
+	if err := budget.Take(r.Context(), int(min(2*limit, transferBytes))); err != nil {
+		return err
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
 	if body.content = r.Body; isForm {
@@ -124,6 +134,9 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer func() { _ = content.Close() }()
+	if err := budget.Take(r.Context(), int(min(2*file.Size, transferBytes/2))); err != nil {
+		return err
+	}
 	header := w.Header()
 	header.Set("Content-Type", file.ContentType)
 	// Anyone may upload anything, so a browser must never show or run it as ours.

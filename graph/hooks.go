@@ -1,16 +1,15 @@
 package graph
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"strings"
-	"time"
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
@@ -24,23 +23,16 @@ import (
 	"github.com/routeslip/routeslip/store"
 )
 
-const (
-	maxHookBytes = 1 << 20
-	hookTimeout  = 30 * time.Second
-)
+// MaxHookBytes bounds the body of a webhook.
+const MaxHookBytes = 1 << 20
 
-func (s *Server) addHooks(mux *http.ServeMux) {
-	mux.HandleFunc("POST /hooks/{event}", func(w http.ResponseWriter, r *http.Request) {
-		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(hookTimeout))
-		r.Body = http.MaxBytesReader(w, r.Body, maxHookBytes)
-		entry, err := s.takeHook(r)
-		if err != nil {
-			transport.Refuse(w, r, err)
-			return
-		}
+func (s *Server) hook(w http.ResponseWriter, r *http.Request) error {
+	entry, err := s.takeHook(r)
+	if err == nil {
 		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(map[string]any{"cursor": entry.Cursor.String()})
-	})
+		_ = json.NewEncoder(w).Encode(map[string]any{"cursor": entry.Cursor.String()}) // the sender may have gone
+	}
+	return err
 }
 
 func (s *Server) takeHook(r *http.Request) (*bus.Entry, error) {
@@ -53,13 +45,15 @@ func (s *Server) takeHook(r *http.Request) (*bus.Entry, error) {
 	if event == nil {
 		return nil, cmp.Or(err, error(fault.New(fault.NotFound, "there is no event of that name with a webhook")))
 	}
-	body, err := io.ReadAll(r.Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, fault.New(fault.LimitExceeded, "the body must be at most %d MB", maxHookBytes>>20)
-	} else if err != nil {
-		return nil, fault.New(fault.BadInput, "the body cannot be read: %v", err)
+	var read bytes.Buffer
+	if err := transport.ReadAll(r.Context(), &read, r.Body, MaxHookBytes); err != nil {
+		return nil, err
 	}
+	body := read.Bytes()
 	if err := verifyHook(event, body, r.Header); err != nil {
+		return nil, err
+	}
+	if err := transport.Weigh(r.Context(), body); err != nil {
 		return nil, err
 	}
 	data, err := inbound.WebhookData(body, event.Fields().Type())

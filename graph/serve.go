@@ -5,18 +5,14 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"time"
 
 	"github.com/routeslip/routeslip/graph/transport"
 )
 
-// stopWait is how long requests may take to finish when the node stops.
-const stopWait = 20 * time.Second
-
 // Serve answers requests until ctx ends, and then lets those that have begun finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	paceCollector()
-	server := &http.Server{Handler: s.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	server := &http.Server{Handler: s.Handler()}
 	s.StartNotifying(listener.Addr())
 	failed := make(chan error, 1)
 	go func() { failed <- transport.Serve(server, listener) }()
@@ -24,11 +20,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
+		return s.handOver(server)
 	}
-	s.stopStreams() // so that their clients resume on another node
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWait)
-	defer cancel()
-	return server.Shutdown(ctx)
 }
 
 // StartNotifying lets the node send notifications until it stops. Their links

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/routeslip/routeslip/engine/budget"
 	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/engine/world"
@@ -32,22 +33,25 @@ type Server struct {
 	persisted persisted
 	gate      *signin.Gate
 	limiter   *transport.Limiter // or nil
+	budget    *budget.Budget
+	streams   *transport.Streams
+	origins   []string
+	readiness readiness
 
-	streams     context.Context
-	stopStreams context.CancelFunc
-	stopBus     context.CancelFunc
-	stopMail    func()
-	stopWork    func()
-	stopRedis   func()
-	caught      *outbound.Catcher // or nil
-	exports     atomic.Int32      // that are running
-	following   sync.WaitGroup
+	stopBus   context.CancelFunc
+	stopMail  func()
+	stopWork  func()
+	stopRedis func()
+	caught    *outbound.Catcher // or nil
+	exports   atomic.Int32      // that are running
+	following sync.WaitGroup
 }
 
 // Options are the optional parts of a node.
 type Options struct {
 	store.Outside
 	store.Options
+	Limits
 	SignIn signin.Options
 	// MailListener takes inbound mail, or is nil.
 	MailListener net.Listener
@@ -86,7 +90,7 @@ func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, 
 		return nil, err
 	}
 	s.gate = signin.New(s.gateway.Store, options.PublicURL, options.SignIn)
-	s.streams, s.stopStreams = context.WithCancel(context.Background())
+	s.setLimits(options.Limits)
 	var running context.Context
 	running, s.stopBus = context.WithCancel(context.Background())
 	if redis != nil {
@@ -119,25 +123,19 @@ func (s *Server) Gateway() smartobjects.Gateway { return s.gateway }
 func (s *Server) Handler() http.Handler {
 	db := s.gateway.Store
 	mux := http.NewServeMux()
-	api := &transport.Handler{Executor: scopedWork(executor{s}), Gate: s.gate, Limiter: s.limiter, Streams: s.streams}
+	api := &transport.Handler{Executor: scopedWork(executor{s}), Gate: s.gate, Limiter: s.limiter, Budget: s.budget, Streams: s.streams}
 	mux.Handle("/graphql", compressedForBrowsers(api))
 	mux.Handle("/export", api.Plain(needing(world.Read, s.export)))
-	s.addHooks(mux)
+	mux.Handle("POST /hooks/{event}", api.Open(s.hook))
 	s.addLinks(mux)
 	mux.Handle("POST /files", api.Plain(needing(world.Write, s.upload)))
 	mux.Handle("GET "+schema.FilePath+"{id}", api.Plain(needing(world.Read, s.download)))
-	mux.Handle("/admin/graphql", &transport.Handler{Executor: scopedAdmin(admin.NewExecutor(db, s, s.caught, s.gate.Issuer())), Gate: s.gate, Limiter: s.limiter, MaxBody: admin.MaxBody(db), Streams: s.streams})
+	mux.Handle("/admin/graphql", &transport.Handler{Executor: scopedAdmin(admin.NewExecutor(db, s, s.caught, s.gate.Issuer())), Gate: s.gate, Limiter: s.limiter, MaxBody: admin.MaxBody(db), Budget: s.budget, Streams: s.streams})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { say(w, http.StatusOK, "ok") })
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		if s.streams.Err() != nil || db.Ping(r.Context()) != nil {
-			say(w, http.StatusServiceUnavailable, "not ready")
-			return
-		}
-		say(w, http.StatusOK, "ok")
-	})
+	mux.HandleFunc("GET /readyz", s.ready)
 	s.gate.AddRoutes(mux)
 	addApp(mux, web.Dist)
-	return mux
+	return s.parting(s.crossOrigin(mux))
 }
 
 func say(w http.ResponseWriter, status int, text string) {
@@ -148,7 +146,8 @@ func say(w http.ResponseWriter, status int, text string) {
 
 // Close stops the node. Requests should have finished.
 func (s *Server) Close() {
-	s.stopStreams()
+	s.readiness.stopping.Store(true)
+	s.streams.Stop()
 	s.stopMail()
 	s.stopWork()
 	s.stopBus()

@@ -167,7 +167,7 @@ func TestServerSentEvents(t *testing.T) {
 	o := startOrder(node.As("alice"), vars{"amount": 7})
 	lines := bufio.NewScanner(response.Body)
 	for lines.Scan() && lines.Text() != "event: next" {
-		require.Contains(t, []string{"", ":"}, lines.Text())
+		require.Regexp(t, `^(|:|retry: \d+|id: e\w+)$`, lines.Text())
 	}
 	require.True(t, lines.Scan())
 	require.Equal(t, o.task, gjson.Get(strings.TrimPrefix(lines.Text(), "data: "), "data.worklistChanges.taskId").String())

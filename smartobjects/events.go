@@ -104,6 +104,9 @@ func (c *Caller) Subscribe(ctx context.Context, interest bus.Interest, after *bu
 	return &Stream{gateway: c.gateway, session: c.session, subscription: subscription, process: interest.Process, where: where}, err
 }
 
+// Start returns the cursor that the stream follows the log from. It must be called before Next.
+func (s *Stream) Start() bus.Cursor { return s.subscription.Start() }
+
 // Next waits for entries. The Caller has the rights with which to show them.
 func (s *Stream) Next(ctx context.Context) (*Caller, []*bus.Entry, error) {
 	for {

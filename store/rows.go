@@ -117,7 +117,7 @@ func (r *rowScope) eachRow(ctx context.Context, sql sqlb.SQL, row rowFunc) error
 	r.store.options.OnRead(string(sql))
 	for range 2 { // a column that was widened makes each connection prepare the statement anew
 		rows, _ := pool.Query(ctx, string(sql), r.args...)
-		if err = scanRows(rows, row); rolledBack(err) != codeStalePlan {
+		if err = scanRows(metered(ctx, rows), row); rolledBack(err) != codeStalePlan {
 			break
 		}
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -73,14 +74,14 @@ func (s *statement) fromReplica(ctx context.Context, sql sqlb.SQL) pgx.Rows {
 func (s *statement) query(ctx context.Context, sql sqlb.SQL) pgx.Rows {
 	s.store.options.OnRead(string(sql))
 	if rows := s.fromReplica(ctx, sql); rows != nil {
-		return rows
+		return metered(ctx, rows)
 	}
 	pool := s.store.planned
 	if s.pinned {
 		pool = s.store.pinned
 	}
 	rows, _ := pool.Query(ctx, string(sql), s.args...) // rows.Err has the error
-	return rows
+	return metered(ctx, rows)
 }
 
 // each calls row for every row.
@@ -90,9 +91,10 @@ func (s *statement) each(ctx context.Context, sql sqlb.SQL, row rowFunc) error {
 	}
 	s.store.options.OnRead(string(sql))
 	if rows := s.fromReplica(ctx, sql); rows != nil {
-		return scanRows(rows, row)
+		return scanRows(metered(ctx, rows), row)
 	}
-	r := &read{string(sql), s.args, row, make(chan error, 1)}
+	m := &meter{ctx: ctx}
+	r := &read{string(sql), s.args, m.before(row), make(chan error, 1)}
 	select {
 	case s.store.reads <- r:
 	default:
@@ -100,7 +102,7 @@ func (s *statement) each(ctx context.Context, sql sqlb.SQL, row rowFunc) error {
 	}
 	select {
 	case err := <-r.done:
-		return err
+		return cmp.Or(err, m.refusal)
 	case <-s.store.closed:
 		return errStopping
 	}

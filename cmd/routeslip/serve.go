@@ -31,6 +31,7 @@ type outsideFlags struct {
 	RedisURL     string            `placeholder:"URL" help:"A Redis that carries wake-ups, persisted queries and rate limits between nodes: redis://HOST:PORT, rediss:// or unix://."`
 	RateLimit    int               `default:"100000" placeholder:"N" help:"The requests that a user may send in a second, or 0 for any number (default: ${default})."`
 	LogRetention string            `default:"30d" placeholder:"DURATION" help:"How long an event cursor stays good (default: ${default})."`
+	limitFlags
 	signInFlags
 }
 
@@ -59,6 +60,10 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 	if err != nil {
 		return graph.Options{}, err
 	}
+	limits, err := f.limits()
+	if err != nil {
+		return graph.Options{}, err
+	}
 	retention, err := durationFlag("--log-retention", f.LogRetention, time.Second)
 	if err != nil {
 		return graph.Options{}, err
@@ -69,7 +74,7 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 		slog.Info("mail waits in the database until a node has --smtp-url")
 	}
 	outside := store.Outside{Mailer: mailer, Hosts: f.HTTPAllow, PublicURL: f.PublicURL, BlobURL: f.BlobURL, MaxFileBytes: f.MaxFileMB << 20}
-	options := graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection, LogRetention: retention}, RedisURL: f.RedisURL, RateLimit: f.RateLimit, SignIn: signIn}
+	options := graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection, LogRetention: retention}, RedisURL: f.RedisURL, RateLimit: f.RateLimit, Limits: limits, SignIn: signIn}
 	if f.SMTPListen != "" && err == nil {
 		if options.MailListener, err = net.Listen("tcp", f.SMTPListen); err == nil {
 			slog.Info("taking mail", "smtp", options.MailListener.Addr())

@@ -15,7 +15,6 @@ import (
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/graph/apierror"
-	"github.com/routeslip/routeslip/graph/exec"
 	"github.com/routeslip/routeslip/graph/transport"
 	"github.com/routeslip/routeslip/store"
 )
@@ -28,11 +27,11 @@ type Deployer interface {
 // NewExecutor returns the executor of the API, which serves only administrators.
 // caught may be nil, and the OIDC issuer "".
 func NewExecutor(db *store.Store, deployer Deployer, caught *outbound.Catcher, issuer string) graphql.GraphExecutor {
-	generated := executor.New(NewExecutableSchema(Config{Resolvers: resolver{db, deployer, caught, issuer}}))
+	generated := executor.New(NewExecutableSchema(Config{Schema: servedSchema(), Resolvers: resolver{db, deployer, caught, issuer}}))
 	generated.Use(extension.Introspection{})
 	generated.SetErrorPresenter(present)
 	generated.SetRecoverFunc(func(_ context.Context, cause any) error { return fmt.Errorf("panic: %v", cause) })
-	return guarded{generated, db}
+	return guarded{limit(generated), db}
 }
 
 type guarded struct {
@@ -47,9 +46,6 @@ func (g guarded) CreateOperationContext(ctx context.Context, params *graphql.Raw
 	}
 	if err != nil {
 		return &graphql.OperationContext{}, apierror.List(err)
-	}
-	if _, errs := exec.Parse(params.Query); errs != nil { // for its limits
-		return &graphql.OperationContext{}, errs
 	}
 	return g.GraphExecutor.CreateOperationContext(ctx, params)
 }

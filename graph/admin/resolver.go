@@ -67,8 +67,11 @@ func pageSize(first *int) (int, error) {
 	if first == nil {
 		return math.MaxInt, nil
 	}
-	if *first < 0 || *first > query.MaxPageSize {
-		return 0, fault.Input("first", "must be from 0 to %d", query.MaxPageSize)
+	if *first < 0 {
+		return 0, fault.Input("first", "must not be negative")
+	}
+	if *first > query.MaxPageSize {
+		return 0, fault.Within("first", fault.New(fault.LimitExceeded, "must be at most %d", query.MaxPageSize))
 	}
 	return *first, nil
 }

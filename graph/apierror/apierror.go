@@ -37,6 +37,16 @@ func Present(err error) *gqlerror.Error {
 	return out
 }
 
+// Unavailable returns the first of the presented errors that a later try may not meet, or nil.
+func Unavailable(errs gqlerror.List) *gqlerror.Error {
+	for _, err := range errs {
+		if err.Extensions["code"] == string(fault.Unavailable) {
+			return err
+		}
+	}
+	return nil
+}
+
 // List is Present for a response with one error. Errors that have been presented stay as they are.
 func List(err error) gqlerror.List {
 	if presented, ok := errors.AsType[gqlerror.List](err); ok {

@@ -1,7 +1,8 @@
 package exec
 
 import (
-	"errors"
+	"context"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"github.com/vektah/gqlparser/v2/validator"
 	"github.com/vektah/gqlparser/v2/validator/rules"
 
+	"github.com/routeslip/routeslip/engine/budget"
 	"github.com/routeslip/routeslip/graph/apierror"
 )
 
@@ -20,25 +22,30 @@ import (
 // names: each suggestion is compared with a whole type.
 const suggestionBytes = 4096
 
-// Parse reads a document, and refuses one that is past a limit.
-func Parse(text string) (*ast.QueryDocument, gqlerror.List) {
+// maxMessageBytes bounds an error of gqlparser, which may quote a whole value.
+const maxMessageBytes = 2000
+
+// parse reads a document, and refuses one that is past a limit.
+func parse(text string) (_ *ast.QueryDocument, fields int, _ gqlerror.List) {
 	doc, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: text}, MaxTokens)
 	switch {
 	case err != nil && strings.Contains(err.Error(), "exceeded token limit"):
-		return nil, apierror.List(exceeded("the document has more than %d tokens; send large values as variables", MaxTokens))
+		return nil, 0, apierror.List(exceeded("the document has more than %d tokens; send large values as variables", MaxTokens))
 	case err != nil:
-		return nil, coded(errcode.ParseFailed, gqlerror.WrapIfUnwrapped(err))
+		return nil, 0, coded(errcode.ParseFailed, gqlerror.WrapIfUnwrapped(err))
 	}
-	if err := checkSize(doc); err != nil {
-		return nil, apierror.List(err)
+	if fields, err = checkSize(doc); err != nil {
+		return nil, 0, apierror.List(err)
 	}
-	return doc, nil
+	return doc, fields, nil
 }
 
 func coded(code string, errs ...*gqlerror.Error) gqlerror.List {
 	errs = errs[:min(len(errs), MaxErrors)]
 	for _, err := range errs {
-		errcode.Set(err, code)
+		if errcode.Set(err, code); len(err.Message) > maxMessageBytes {
+			err.Message = strings.ToValidUTF8(err.Message[:maxMessageBytes], "") + "…"
+		}
 	}
 	return errs
 }
@@ -47,7 +54,16 @@ func coded(code string, errs ...*gqlerror.Error) gqlerror.List {
 type Document struct {
 	schema     *Schema
 	operations []*operation
+	fields     int
+	// Bytes is about what it can come to hold, with its plans.
+	Bytes int
 }
+
+// textBytes returns about what parsing and validating a document takes.
+func textBytes(text string) int { return len(text) + 48*min(len(text), 5*MaxTokens) }
+
+// fieldBytes is what a field takes in a plan.
+const fieldBytes = 400
 
 // operation is what is known of an operation without its variables.
 type operation struct {
@@ -57,33 +73,62 @@ type operation struct {
 	// switches names the variables of @skip and @include. There is a plan for each mix of their values.
 	switches []string
 	cost     cost
+	repeats  map[string]int
 
 	mu    sync.Mutex
 	plans map[string]*plan
 }
 
+// compiling has a place for each processor. Were all to compile at once, each
+// would take a turn before a probe or a known document got one.
+var compiling = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+// CompileFor is Compile for a request, which waits its turn and holds the memory.
+func (s *Schema) CompileFor(ctx context.Context, text string) (*Document, gqlerror.List) {
+	if err := budget.Take(ctx, textBytes(text)); err != nil {
+		return nil, apierror.List(err)
+	}
+	select {
+	case compiling <- struct{}{}:
+		defer func() { <-compiling }()
+	case <-ctx.Done():
+		return nil, apierror.List(ctx.Err())
+	}
+	doc, errs := s.Compile(text)
+	if errs != nil {
+		return nil, errs
+	}
+	if err := budget.Take(ctx, doc.fields*fieldBytes); err != nil {
+		return nil, apierror.List(err)
+	}
+	return doc, nil
+}
+
 // Compile parses and validates a document.
 func (s *Schema) Compile(text string) (*Document, gqlerror.List) {
-	doc, errs := Parse(text)
+	doc, fields, errs := parse(text)
 	if errs != nil {
 		return nil, errs
 	}
 	checks := rules.NewDefaultRules()
 	if len(text) > suggestionBytes {
 		checks.ReplaceRule(rules.FieldsOnCorrectTypeRule.Name, rules.FieldsOnCorrectTypeRuleWithoutSuggestions.RuleFunc)
+		checks.ReplaceRule(rules.KnownArgumentNamesRule.Name, rules.KnownArgumentNamesRuleWithoutSuggestions.RuleFunc)
 		checks.ReplaceRule(rules.KnownTypeNamesRule.Name, rules.KnownTypeNamesRuleWithoutSuggestions.RuleFunc)
 		checks.ReplaceRule(rules.ValuesOfCorrectTypeRule.Name, rules.ValuesOfCorrectTypeRuleWithoutSuggestions.RuleFunc)
 	}
 	if errs := validator.ValidateWithRules(s.AST, doc, checks); len(errs) > 0 {
 		return nil, coded(errcode.ValidationFailed, errs...)
 	}
-	d := &Document{schema: s}
+	d, switches := &Document{schema: s, fields: fields}, 0
 	for _, definition := range doc.Operations {
 		op := &operation{OperationDefinition: definition, plans: map[string]*plan{}}
 		op.survey(op.SelectionSet, map[*ast.Field]bool{})
 		op.cost.add(op.SelectionSet, 1)
+		op.repeats, switches = repeats(op.withArguments), max(switches, len(op.switches))
 		d.operations = append(d.operations, op)
 	}
+	d.Bytes = textBytes(text) + fields*fieldBytes*min(1<<min(switches, 8), maxPlans)
 	return d, nil
 }
 
@@ -106,7 +151,7 @@ func (op *operation) survey(set ast.SelectionSet, seen map[*ast.Field]bool) {
 	})
 }
 
-func (d *Document) operation(name string) (*operation, error) {
+func (d *Document) operation(name string) (*operation, gqlerror.List) {
 	if name == "" && len(d.operations) == 1 {
 		return d.operations[0], nil
 	}
@@ -114,9 +159,9 @@ func (d *Document) operation(name string) (*operation, error) {
 		return d.operations[i], nil
 	}
 	if len(d.operations) == 0 {
-		return nil, errors.New("the document has no operation")
+		return nil, coded(errcode.ValidationFailed, gqlerror.Errorf("the document has no operation"))
 	}
-	return nil, errors.New("operationName must name one of the document's operations")
+	return nil, coded(errcode.ValidationFailed, gqlerror.Errorf("operationName must name one of the document's operations"))
 }
 
 // eachField visits the fields of a selection through its fragments: those for

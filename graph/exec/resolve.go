@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/routeslip/routeslip/engine/budget"
 )
 
 // run is one execution of a plan.
@@ -12,6 +14,8 @@ type run struct {
 	Call
 	plan    *plan
 	objects int
+	// allowed is the size up to which answers have been counted against the budget.
+	allowed int
 	// width is the number of objects on the level that is being completed.
 	width int
 	// failure ends the whole run.
@@ -34,12 +38,20 @@ type slot struct {
 	err   error
 }
 
+// Objects count against the budget objectBatch at a time.
+const (
+	objectBatch = 512
+	objectBytes = 128
+)
+
 // ahead is how many objects to allocate at once, as if each of the level had one below it.
 func (r *run) ahead() int { return min(max(r.width, 3), 64) }
 
 func (r *run) newNode(value any, s *selection) *node {
 	if r.objects++; r.objects > MaxObjects {
 		r.failure = exceeded("the answer would have more than %d objects", MaxObjects)
+	} else if r.objects%objectBatch == 0 && r.failure == nil {
+		r.failure = budget.Take(r.Context, objectBatch*objectBytes)
 	}
 	if len(r.spare) == 0 {
 		r.spare = make([]node, r.ahead())

@@ -7,6 +7,7 @@ package exec
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -63,6 +64,9 @@ type Thunk func() (any, error)
 type Source interface {
 	// Next waits for values, and returns the Call.State with which to resolve them.
 	Next(ctx context.Context) (state any, values []any, err error)
+	// Start returns the cursor that the values come after, until Next is called, and Cursor that of one of them.
+	Start() fmt.Stringer
+	Cursor(value any) fmt.Stringer
 	Close()
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"github.com/routeslip/routeslip/engine/budget"
 	"github.com/routeslip/routeslip/graph/apierror"
 )
 
@@ -29,6 +30,9 @@ type writer struct {
 // maxGuess bounds the room that an answer is given because the last one was large.
 const maxGuess = 1 << 20
 
+// freeAnswerBytes is the size of answer that a request's own bytes in the budget cover.
+const freeAnswerBytes = budget.RequestBytes
+
 func (r *run) respond(root *node, room *bytes.Buffer) *graphql.Response {
 	room.Grow(int(min(r.plan.size.Load()*9/8, maxGuess) + 64))
 	w := &writer{run: r, out: room.AvailableBuffer()}
@@ -43,6 +47,21 @@ func (r *run) respond(root *node, room *bytes.Buffer) *graphql.Response {
 	}
 	r.plan.size.Store(int64(len(w.out)))
 	return &graphql.Response{Data: w.out, Errors: w.errors}
+}
+
+// grow doubles the room for the answer, where append would add a quarter and leave four times the answer behind.
+func (w *writer) grow() error {
+	if len(w.out) > MaxBytes {
+		return ErrLargeAnswer
+	}
+	size := min(2*len(w.out), MaxBytes)
+	if err := budget.Take(w.Context, size-w.allowed); err != nil {
+		return err
+	}
+	if w.allowed = size; size > cap(w.out) {
+		w.out = append(make([]byte, 0, size+size/8), w.out...)
+	}
+	return nil
 }
 
 func (w *writer) fail(f *Field, err error) {
@@ -75,8 +94,8 @@ func (w *writer) object(n *node) bool {
 		first := len(w.errors)
 		ok := w.field(n, f)
 		w.locate(first, func() ast.PathElement { return ast.PathName(f.alias) })
-		if len(w.out) > MaxBytes {
-			w.failure = exceeded("the answer would be larger than %d MB", MaxBytes>>20)
+		if len(w.out) > w.allowed && w.failure == nil {
+			w.failure = w.grow()
 		}
 		if !ok || w.failure != nil {
 			return false

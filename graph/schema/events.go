@@ -2,6 +2,7 @@ package schema
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -124,6 +125,15 @@ func events(c *exec.Call, _ any) (any, error) {
 type source struct {
 	*smartobjects.Stream
 	worklist bool
+}
+
+func (s source) Start() fmt.Stringer { return s.Stream.Start() }
+
+func (source) Cursor(value any) fmt.Stringer {
+	if c, ok := value.(change); ok {
+		return c.Cursor
+	}
+	return value.(event).Cursor
 }
 
 func (s source) Next(ctx context.Context) (state any, values []any, _ error) {

@@ -41,9 +41,9 @@ func (s site) origin(r *http.Request) string {
 	return "http://" + r.Host
 }
 
-// sameOrigin judges every request as if it were a POST, since a GET may open a
+// SameOrigin judges every request as if it were a POST, since a GET may open a
 // socket or read an export. Another port of the same host is another origin.
-func (s site) sameOrigin(r *http.Request) bool {
+func (s site) SameOrigin(r *http.Request) bool {
 	if s.https && strings.HasPrefix(r.Header.Get("Origin"), "http://"+r.Host) && r.Header.Get("Sec-Fetch-Site") != "same-origin" {
 		return false // net/http compares only hosts
 	}
@@ -52,7 +52,7 @@ func (s site) sameOrigin(r *http.Request) bool {
 
 // Cookie returns the secret of the sign-in cookie, or "" if there is none or another origin sent the request.
 func (s site) Cookie(r *http.Request) string {
-	if cookie, err := r.Cookie(s.cookie); err == nil && s.sameOrigin(r) {
+	if cookie, err := r.Cookie(s.cookie); err == nil && s.SameOrigin(r) {
 		return cookie.Value
 	}
 	return ""

@@ -122,7 +122,11 @@ func TestCookieCountsOnlyFromItsOwnOrigin(t *testing.T) {
 		require.Equal(t, signedOut, foreign.Me(), headers)
 		require.Equal(t, http.StatusUnauthorized, foreign.Visit("/graphql?query={me{id}}").Status, headers)
 		require.Equal(t, http.StatusUnauthorized, foreign.Visit("/files/none").Status, headers)
-		requireClosed(t, foreign.Dial())
+		if headers[0] == "Origin" {
+			require.Equal(t, http.StatusForbidden, foreign.With(append(headers, "Upgrade", "websocket")...).Visit("/graphql").Status, headers)
+		} else {
+			requireClosed(t, foreign.Dial())
+		}
 		require.Equal(t, http.StatusForbidden, foreign.Submit("/auth/logout", nil).Status, headers)
 		require.Equal(t, http.StatusForbidden, foreign.Submit("/auth/key", vars{"key": n.As("bob").Token}).Status, headers)
 	}

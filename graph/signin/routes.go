@@ -52,7 +52,7 @@ type signedIn struct {
 func (g *Gate) answer(do func(http.ResponseWriter, *http.Request) (string, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
-		if !g.sameOrigin(r) {
+		if !g.SameOrigin(r) {
 			transport.Refuse(w, r, fault.New(fault.Forbidden, "the request came from another origin"))
 			return
 		}

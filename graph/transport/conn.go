@@ -12,8 +12,10 @@ const httpBuffer = 4096
 
 type connKey struct{}
 
-// Serve is server.Serve on connections that send a long answer in one piece.
+// Serve is server.Serve with the limits on slow clients, on connections that send a long answer in one piece.
 func Serve(server *http.Server, listener net.Listener) error {
+	server.MaxHeaderBytes = MaxHeaderBytes
+	server.ReadHeaderTimeout, server.ReadTimeout, server.IdleTimeout = HeaderTimeout, ReadTimeout, IdleTimeout
 	server.ConnContext = func(ctx context.Context, c net.Conn) context.Context { return context.WithValue(ctx, connKey{}, c) }
 	return server.Serve(joiningListener{listener})
 }

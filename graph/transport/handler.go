@@ -10,6 +10,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/routeslip/routeslip/engine/budget"
 	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/graph/apierror"
@@ -18,14 +19,18 @@ import (
 // Limits of the transports.
 const (
 	MaxBodyBytes = 8 << 20
-	// MaxSocketOperations bounds the operations that run at once on one WebSocket.
-	MaxSocketOperations = 100
+	// MaxHeaderBytes includes the URL, and so the document of a GET.
+	MaxHeaderBytes = 128 << 10
 
-	// bodyTimeout bounds the sending of a request, and writeTimeout that of a
-	// message to a client that does not read.
-	bodyTimeout  = time.Minute
-	writeTimeout = 30 * time.Second
-	keepAlive    = 20 * time.Second
+	// HeaderTimeout bounds the sending of a request's headers, ReadTimeout that of
+	// all of it, and IdleTimeout a connection's wait for the next.
+	HeaderTimeout = 10 * time.Second
+	ReadTimeout   = time.Minute
+	IdleTimeout   = 2 * time.Minute
+	// WriteTimeout is how long a client may take over a piece of an answer.
+	WriteTimeout = 30 * time.Second
+
+	keepAlive = 20 * time.Second
 )
 
 // Gate tells who is calling.
@@ -44,8 +49,9 @@ type Handler struct {
 	Limiter *Limiter
 	// MaxBody, unless it is nil, gives a caller's limit in place of MaxBodyBytes.
 	MaxBody func(world.Session) int64
-	// Streams is the context of sockets and event streams, which end with it.
-	Streams context.Context
+	// Budget and Streams are the node's.
+	Budget  *budget.Budget
+	Streams *Streams
 }
 
 type sessionKey struct{}
@@ -84,30 +90,33 @@ func atExpiry(ctx context.Context, end func()) {
 	}
 }
 
-// admit signs a request in and counts it, or answers it.
-func (h *Handler) admit(x exchange) (_ context.Context, ok bool) {
-	ctx, err := h.signIn(x.r.Context(), h.secretOf(x.r))
+func (h *Handler) maxBody(ctx context.Context) int64 {
+	if h.MaxBody == nil {
+		return MaxBodyBytes
+	}
+	return h.MaxBody(Session(ctx))
+}
+
+// admit signs a request in and counts it, or answers it. An overloaded node does not even look the key up.
+func (h *Handler) admit(x exchange, share *budget.Share) (_ context.Context, ok bool) {
+	if err := share.Admit(); err != nil {
+		x.refuse(http.StatusServiceUnavailable, apierror.List(err))
+		return nil, false
+	}
+	ctx, err := h.signIn(share, h.secretOf(x.r))
 	if err != nil {
 		x.refuse(http.StatusUnauthorized, apierror.List(err))
 	} else if err = h.Limiter.admit(Session(ctx).User, time.Now()); err != nil {
-		x.w.Header().Set("Retry-After", "1")
 		x.refuse(http.StatusTooManyRequests, apierror.List(err))
 	}
 	return ctx, err == nil
 }
 
-// untilStopped returns a context that also ends when the node stops its streams.
-func (h *Handler) untilStopped(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	release := context.AfterFunc(h.Streams, cancel)
-	return ctx, func() {
-		release()
-		cancel()
-	}
-}
+// IsSocket tells whether a request asks for a WebSocket.
+func IsSocket(r *http.Request) bool { return strings.EqualFold(r.Header.Get("Upgrade"), "websocket") }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+	if IsSocket(r) {
 		h.serveSocket(w, r)
 		return
 	}

@@ -16,16 +16,38 @@ import (
 func (h *Handler) Plain(serve func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		x := exchange{w, r, plainJSON}
-		ctx, ok := h.admit(x)
+		share := h.Budget.Open(r.Context())
+		defer share.Release()
+		ctx, ok := h.admit(x, share)
 		if !ok {
 			return
 		}
-		control, signedIn := http.NewResponseController(w), r.WithContext(ctx)
-		signedIn.Body = pacedBody{r.Body, control}
-		if err := serve(pacedWriter{w, control}, signedIn); err != nil {
+		signedIn := r.WithContext(ctx)
+		signedIn.Body = pacedBody{r.Body, http.NewResponseController(w)}
+		if err := serve(pacedWriter{w}, signedIn); err != nil {
 			Refuse(w, r, err)
 		}
 	}
+}
+
+// Open is Plain for callers who do not sign in, and whose whole request must arrive within ReadTimeout.
+func (h *Handler) Open(serve func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		share := h.Budget.Open(r.Context())
+		defer share.Release()
+		err := share.Admit()
+		if err == nil {
+			err = serve(pacedWriter{w}, r.WithContext(share))
+		}
+		if err != nil {
+			Refuse(w, r, err)
+		}
+	}
+}
+
+// Paced drops a client that does not take what next writes.
+func Paced(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) { next.ServeHTTP(pacedWriter{w}, r) }
 }
 
 // Refuse answers a request that is not GraphQL with an error in GraphQL's form, and its status.
@@ -40,7 +62,7 @@ type pacedBody struct {
 }
 
 func (b pacedBody) Read(p []byte) (int, error) {
-	_ = b.control.SetReadDeadline(time.Now().Add(bodyTimeout))
+	_ = b.control.SetReadDeadline(time.Now().Add(ReadTimeout))
 	n, err := b.ReadCloser.Read(p)
 	if err == io.EOF { // the server goes on reading, to notice a client that leaves
 		_ = b.control.SetReadDeadline(time.Time{})
@@ -48,13 +70,10 @@ func (b pacedBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-type pacedWriter struct {
-	http.ResponseWriter
-	control *http.ResponseController
-}
+type pacedWriter struct{ http.ResponseWriter }
 
 func (w pacedWriter) Write(p []byte) (int, error) {
-	_ = w.control.SetWriteDeadline(time.Now().Add(writeTimeout))
+	allowWrite(w.ResponseWriter)
 	return w.ResponseWriter.Write(p)
 }
 
@@ -62,6 +81,6 @@ func (w pacedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // Params reads a GraphQL request that is sent to such an endpoint.
 func Params(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, error) {
-	params, _, err := exchange{w, r, plainJSON}.params(MaxBodyBytes)
+	params, _, err := exchange{w, r, plainJSON}.params(r.Context(), MaxBodyBytes)
 	return params, err
 }

@@ -63,7 +63,7 @@ test("a page on another port of the host cannot use the cookie", async ({ open, 
       socket.onclose = (event) => resolve(event.code);
     });
   }, node.url);
-  expect(closed).toBe(4403);
+  expect(closed).toBe(1006); // the handshake was refused
   await page.goto("/");
   await expect(account(page, "Alice Example")).toBeVisible();
 });
