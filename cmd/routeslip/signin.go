@@ -18,7 +18,7 @@ type oidcFlags struct {
 	ClientSecret       string   `placeholder:"SECRET" help:"The client's secret, unless it is a public client."`
 	Scopes             []string `default:"profile,email" placeholder:"SCOPE" help:"The scopes to ask for beside openid (default: ${default})."`
 	Audience           []string `placeholder:"AUDIENCE" help:"Audiences whose tokens work on the API, beside the client."`
-	KnownOnly          bool     `help:"Turn away people whom the directory lacks. By default they are added."`
+	AddUsers           bool     `help:"Add people whom the directory lacks. Set it only if all whom the provider signs in belong here."`
 	NameClaim          string   `default:"name" placeholder:"CLAIM" help:"The claim with a person's name (default: ${default})."`
 	EmailClaim         string   `default:"email" placeholder:"CLAIM" help:"The claim with their e-mail address (default: ${default})."`
 	EmailVerifiedClaim string   `default:"email_verified" placeholder:"CLAIM" help:"The claim that is true if that address is verified (default: ${default})."`
@@ -36,7 +36,7 @@ func (f signInFlags) signIn() (options signin.Options, err error) {
 		return options, nil
 	}
 	options.OIDC = &signin.OIDC{
-		Issuer: o.Issuer, ClientID: o.ClientID, ClientSecret: o.ClientSecret, Scopes: o.Scopes, Audiences: o.Audience, KnownOnly: o.KnownOnly,
+		Issuer: o.Issuer, ClientID: o.ClientID, ClientSecret: o.ClientSecret, Scopes: o.Scopes, Audiences: o.Audience, AddUsers: o.AddUsers,
 		ClaimNames: signin.ClaimNames{Name: o.NameClaim, Email: o.EmailClaim, EmailVerified: o.EmailVerifiedClaim, Groups: o.GroupsClaim},
 	}
 	return options, options.OIDC.Check()

@@ -1,6 +1,7 @@
 package signin
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,6 +49,10 @@ func (n ClaimNames) read(c claims) (read directory.Claims, _ error) {
 	groups, named := c.get(n.Groups).([]any)
 	if one := c.text(n.Groups); one != "" {
 		groups, named = []any{one}, true
+	}
+	// Entra ID does this past 200 groups. To take it for none would also lift what excludes the person.
+	if !named && n.Groups != "" && c.get("_claim_names."+n.Groups) != nil {
+		return read, errors.New("it only says where its groups can be asked for: have the provider send fewer, or set --oidc-groups-claim to another claim or none")
 	}
 	if len(groups) > maxGroups {
 		return read, fmt.Errorf("it names more than %d groups", maxGroups)

@@ -3,6 +3,7 @@ package signin
 import (
 	"crypto/rand"
 	"crypto/subtle"
+	"errors"
 	"net/http"
 
 	"github.com/routeslip/routeslip/engine/directory"
@@ -28,7 +29,9 @@ func (l *DevLink) Path() string { return devPath + "?code=" + l.code }
 func (g *Gate) followDevLink(w http.ResponseWriter, r *http.Request) {
 	if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("code")), []byte(g.dev.code)) != 1 {
 		turnAway(w, "link")
-	} else if _, err := g.begin(w, r, store.Grounds{User: g.dev.User, Method: store.ByDevLink}); err != nil {
+	} else if _, err := g.begin(w, r, store.Grounds{User: g.dev.User, Method: store.ByDevLink}); errors.Is(err, errTooMany) {
+		turnAway(w, "busy")
+	} else if err != nil {
 		turnAway(w, "disabled")
 	} else {
 		redirect(w, "/")

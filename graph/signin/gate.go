@@ -35,14 +35,17 @@ type Gate struct {
 	lifetime time.Duration
 	dev      *DevLink
 	oidc     *provider
+	// attempts are counted by address, and signIns by user.
+	attempts, signIns buckets
 	site
 }
 
 // New returns the gate of a node that people reach at publicURL, which may be "".
 func New(db *store.Store, publicURL string, options Options) *Gate {
 	g := &Gate{db: db, lifetime: cmp.Or(options.Lifetime, defaultLifetime), dev: options.Dev, site: newSite(publicURL, db.Installation())}
+	g.attempts, g.signIns = newBuckets(attemptsByAddress), newBuckets(signInsByUser)
 	if options.OIDC != nil {
-		g.oidc = newProvider(*options.OIDC)
+		g.oidc = &provider{OIDC: *options.OIDC, client: newProviderClient()}
 	}
 	return g
 }

@@ -36,11 +36,8 @@ func pageOrHome(next string) string {
 	return next
 }
 
-func (g *Gate) client(r *http.Request, found *endpoints) *oauth2.Config {
-	return &oauth2.Config{
-		ClientID: g.oidc.ClientID, ClientSecret: g.oidc.ClientSecret, Endpoint: found.Endpoint(),
-		RedirectURL: g.origin(r) + callbackPath, Scopes: append([]string{oidc.ScopeOpenID}, g.oidc.Scopes...),
-	}
+func (g *Gate) redirectURI(r *http.Request) oauth2.AuthCodeOption {
+	return oauth2.SetAuthURLParam("redirect_uri", g.origin(r)+callbackPath)
 }
 
 // loginCookie holds one attempt's secrets. It is named by the attempt's state, so
@@ -52,16 +49,16 @@ func (g *Gate) loginCookie(state string, secrets url.Values, life time.Duration)
 // login sends a browser to the provider. The node keeps nothing, so any node can take it back.
 func (g *Gate) login(w http.ResponseWriter, r *http.Request) {
 	found, err := g.oidc.find()
-	if err != nil {
+	if err != nil || found.oauth.Endpoint.AuthURL == "" {
 		turnAway(w, "provider")
 		return
 	}
 	state, nonce, verifier := rand.Text(), rand.Text(), oauth2.GenerateVerifier()
 	g.set(w, r, g.loginCookie(state, url.Values{"nonce": {nonce}, "verifier": {verifier}, "next": {pageOrHome(r.URL.Query().Get("next"))}}, loginTime))
-	redirect(w, g.client(r, found).AuthCodeURL(state, oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)))
+	redirect(w, found.oauth.AuthCodeURL(state, g.redirectURI(r), oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)))
 }
 
-var problems = map[error]string{store.ErrStranger: "stranger", store.ErrEmailTaken: "email", store.ErrUserDisabled: "disabled", errDenied: "denied"}
+var problems = map[error]string{store.ErrStranger: "stranger", store.ErrEmailTaken: "email", store.ErrUserDisabled: "disabled", errDenied: "denied", errTooMany: "busy"}
 
 var errDenied = errors.New("the provider has denied access")
 
@@ -88,7 +85,7 @@ func (g *Gate) callback(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	slog.Error("an OIDC sign-in failed", "error", err)
+	slog.Error("an OIDC sign-in failed", "error", brief(err))
 	turnAway(w, "provider")
 }
 
@@ -100,11 +97,17 @@ func (g *Gate) redeem(ctx context.Context, r *http.Request, secrets url.Values) 
 	} else if code != "" {
 		return none, fmt.Errorf("the provider answered %.100q: %.300q", code, answer.Get("error_description"))
 	}
+	if err := g.attempts.admit(address(r)); err != nil {
+		return none, err
+	}
 	found, err := g.oidc.find()
 	if err != nil {
 		return none, err
 	}
-	tokens, err := g.client(r, found).Exchange(ctx, answer.Get("code"), oauth2.VerifierOption(secrets.Get("verifier")))
+	if (found.namesItself || answer.Has("iss")) && answer.Get("iss") != g.oidc.Issuer {
+		return none, fmt.Errorf("the redirect names the issuer %.100q", answer.Get("iss"))
+	}
+	tokens, err := found.oauth.Exchange(ctx, answer.Get("code"), g.redirectURI(r), oauth2.VerifierOption(secrets.Get("verifier")))
 	if err != nil {
 		return none, err
 	}
@@ -115,6 +118,10 @@ func (g *Gate) redeem(ctx context.Context, r *http.Request, secrets url.Values) 
 	}
 	if token.Nonce == "" || token.Nonce != secrets.Get("nonce") {
 		return none, errors.New("the ID token has another sign-in's nonce")
+	}
+	// OpenID Connect Core 3.1.3.7, which go-oidc leaves to its caller.
+	if party := said.text("azp"); party != g.oidc.ClientID && (party != "" || len(token.Audience) > 1) {
+		return none, errors.New("the ID token was not issued to this client")
 	}
 	if g.oidc.lacks(said) && found.UserInfoEndpoint() != "" {
 		if said, err = withUserInfo(ctx, found, tokens, said); err != nil {
@@ -134,7 +141,10 @@ func withUserInfo(ctx context.Context, found *endpoints, tokens *oauth2.Token, s
 	if info.Subject != said["sub"] || info.Claims(&all) != nil {
 		return nil, errors.New("the user info is about someone else")
 	}
-	if said.text("email") != "" && said.text("email") != info.Email {
+	// Each vouches only for the address that it gives.
+	if address := said.text("email"); address == "" && info.Email != "" {
+		delete(said, "email_verified")
+	} else if address != "" && address != info.Email {
 		delete(all, "email_verified")
 	}
 	maps.Copy(all, said)

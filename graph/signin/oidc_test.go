@@ -37,7 +37,7 @@ func openOffice(t *testing.T, adjust ...func(*signin.OIDC)) *office {
 	t.Cleanup(func() { _ = provider.Shutdown() })
 	settings := &signin.OIDC{
 		Issuer: provider.Issuer(), ClientID: provider.ClientID, ClientSecret: provider.ClientSecret, Scopes: []string{"profile", "email"}, Audiences: []string{"work-api"},
-		ClaimNames: signin.ClaimNames{Name: "name", Email: "email", EmailVerified: "email_verified", Groups: "groups"},
+		AddUsers: true, ClaimNames: signin.ClaimNames{Name: "name", Email: "email", EmailVerified: "email_verified", Groups: "groups"},
 	}
 	for _, f := range adjust {
 		f(settings)
@@ -140,13 +140,19 @@ func TestCallbackBelongsToOneAttempt(t *testing.T) {
 	require.Equal(t, "/signin?problem=state", finish(second, mine))
 	require.Equal(t, "/signin?problem=provider", finish(second, url.Values{"state": attempt(second)["state"], "code": attempt(first)["code"]}))
 	require.Equal(t, "/signin?problem=denied", finish(second, url.Values{"state": attempt(second)["state"], "error": {"access_denied"}}))
+	mixedUp := attempt(second)
+	mixedUp.Set("iss", "https://other.example")
+	require.Equal(t, "/signin?problem=provider", finish(second, mixedUp))
 	require.Equal(t, signedOut, second.Me())
 	require.Equal(t, "/", finish(first.At(other.URL), mine))
 	require.Equal(t, "/", finish(first, inAnotherTab))
 	require.Equal(t, "/signin?problem=state", finish(first, mine))
 	require.Equal(t, "ann", first.Me())
 
-	for _, p := range []person{{token: vars{"sub": "1", "nonce": "other"}}, {token: vars{"sub": "1", "aud": "work-api"}}, {vars{"sub": "1"}, vars{"sub": "2"}}} {
+	for _, p := range []person{
+		{token: vars{"sub": "1", "nonce": "other"}}, {token: vars{"sub": "1", "aud": "work-api"}}, {vars{"sub": "1"}, vars{"sub": "2"}},
+		{token: vars{"sub": "1", "azp": "other"}}, {token: vars{"sub": "1", "aud": []string{o.provider.ClientID, "other"}}},
+	} {
 		b, address := o.login(p, "/")
 		require.Equal(t, []string{"/signin?problem=provider", signedOut}, []string{address, b.Me()}, p)
 	}
@@ -196,15 +202,19 @@ func TestOnlyALinkOrAVerifiedAddressMakesAnExistingUser(t *testing.T) {
 
 func TestNamedClaimsAndKnownUsersOnly(t *testing.T) {
 	o := openOffice(t, func(s *signin.OIDC) {
-		s.KnownOnly, s.Name, s.Email, s.Groups = true, "https://example.com/name", "upn", "realm_access.roles"
+		s.AddUsers, s.Name, s.Email, s.Groups = false, "https://example.com/name", "upn", "realm_access.roles"
 	})
 	_, address := o.login(person{token: vars{"sub": "1", "upn": "ann@example.com", "email": "own@example.net", "email_verified": true}}, "/")
+	require.Equal(t, "/signin?problem=stranger", address)
+	_, address = o.login(person{vars{"sub": "1", "email_verified": true}, vars{"upn": "ann@example.com", "email": "ann@example.com"}}, "/")
 	require.Equal(t, "/signin?problem=stranger", address)
 	require.Equal(t, "ann", idOf(o.token(vars{
 		"sub": "2", "upn": "ann@example.com", "email_verified": "true", "https://example.com/name": "Ann A.",
 		"realm_access": vars{"roles": []any{"Readers", " readers", 7, "", "a\x00b"}},
 	})))
 	require.JSONEq(t, `{"name": "Ann A.", "email": "ann@example.com", "groups": ["readers"]}`, o.user("ann"))
+	require.Equal(t, []string{`linked to subject "2" of "` + o.provider.Issuer() + `"`, `name "Ann" → "Ann A.", +group:readers`},
+		graphtest.Strings(o.root.Get(`{ audit(action: "signIn") { change } }`).Get("#.change")))
 }
 
 func TestGroupsFollowTheNewestToken(t *testing.T) {
@@ -223,7 +233,7 @@ func TestGroupsFollowTheNewestToken(t *testing.T) {
 		{3, []string{"readers"}, "clerks staff wardens"},
 		{5, nil, "staff wardens"},
 	} {
-		groups := o.token(vars{"sub": "1", "iat": time.Now().Unix() + 100*step.issued, "groups": step.groups}).Get("{ me { groups } }").Get("groups")
+		groups := o.token(vars{"sub": "1", "iat": time.Now().Unix() + 30*step.issued, "groups": step.groups}).Get("{ me { groups } }").Get("groups")
 		require.Equal(t, step.want, strings.Join(graphtest.Strings(groups), " "), step)
 	}
 	epoch := o.Gateway().Store.World().Epoch
@@ -263,6 +273,8 @@ func TestTokensThatAreRefused(t *testing.T) {
 		"audience":           o.token(vars{"sub": "1", "aud": "payroll"}),
 		"expired":            o.token(vars{"sub": "1", "exp": time.Now().Unix() - 1}),
 		"not before":         o.token(vars{"sub": "1", "nbf": time.Now().Add(time.Hour).Unix()}),
+		"in the future":      o.token(vars{"sub": "1", "iat": time.Now().Add(time.Hour).Unix()}),
+		"where its groups":   o.token(vars{"sub": "1", "_claim_names": vars{"groups": "a"}, "_claim_sources": vars{"a": vars{}}}),
 		"neither":            o.token(vars{"sub": "1", "events": vars{}}),
 		"subject":            o.token(vars{}),
 		"1000 groups":        o.token(vars{"sub": "1", "groups": make([]string, 1001)}),
@@ -316,7 +328,10 @@ func TestSubscriberWhoseTokenExpiresGetsNothingMore(t *testing.T) {
 }
 
 func TestIssuerMustBeSecure(t *testing.T) {
-	for issuer, good := range map[string]bool{"https://id.example.com/realm": true, "http://127.0.0.1:9000": true, "http://id.example.com": false, "id.example.com": false} {
+	for issuer, good := range map[string]bool{
+		"https://id.example.com/realm": true, "http://127.0.0.1:9000": true, "http://id.example.com": false, "id.example.com": false,
+		"https://id.example.com?a": false, "https://id.example.com/.well-known/openid-configuration": false,
+	} {
 		require.Equal(t, good, signin.OIDC{Issuer: issuer, ClientID: "c"}.Check() == nil, issuer)
 	}
 }

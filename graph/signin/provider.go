@@ -1,11 +1,11 @@
 package signin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,17 +14,17 @@ import (
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/routeslip/routeslip/engine/fault"
-	"github.com/routeslip/routeslip/engine/world"
-	"github.com/routeslip/routeslip/store"
 )
 
-const (
-	providerTimeout = 10 * time.Second
-	maxTokenBytes   = 30 << 10
-)
+// defaultReread bounds how long a signing key that the provider has withdrawn is trusted: go-oidc keeps one for ever.
+const defaultReread = 10 * time.Minute
+
+// algorithms has all those with a public key. The provider lists only those of its ID tokens, and may sign access tokens with another.
+var algorithms = []string{oidc.RS256, oidc.RS384, oidc.RS512, oidc.ES256, oidc.ES384, oidc.ES512, oidc.PS256, oidc.PS384, oidc.PS512, oidc.EdDSA}
 
 // OIDC names a provider, and says how to read what it says.
 type OIDC struct {
@@ -33,24 +33,26 @@ type OIDC struct {
 	Scopes []string
 	// Audiences are those, beside the client, whose tokens work on the API.
 	Audiences []string
-	// KnownOnly turns away people whom the directory lacks, where they would be added.
-	KnownOnly bool
+	// AddUsers lets in people whom the directory lacks. With a public issuer that is anyone.
+	AddUsers bool
+	// Reread is how long the provider's configuration and keys are kept. Zero is 10 minutes.
+	Reread time.Duration
 	ClaimNames
 }
 
 // Check tells what is wrong with the settings. It does not call the provider.
 func (o OIDC) Check() error {
-	issuer, err := url.Parse(o.Issuer)
-	if err != nil || issuer.Host == "" || issuer.Scheme != "https" && (issuer.Scheme != "http" || !local(issuer.Hostname())) {
-		return fmt.Errorf("the OIDC issuer must be an https URL, or http on this machine, not %q", o.Issuer)
+	if issuer, err := url.Parse(o.Issuer); err != nil || !secure(issuer) || strings.ContainsAny(o.Issuer, "?#") {
+		return fmt.Errorf("the OIDC issuer must be an https URL, or http on this machine, with no query, not %q", o.Issuer)
+	}
+	if issuer, _, whole := strings.Cut(o.Issuer, "/.well-known/"); whole {
+		return fmt.Errorf("the OIDC issuer must be given without /.well-known/…, as %q", issuer)
 	}
 	if o.ClientID == "" {
 		return errors.New("an OIDC issuer needs a client id")
 	}
 	return nil
 }
-
-func local(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // provider is found when it is first needed, so that a node starts, and keys work, while it is away.
 type provider struct {
@@ -60,98 +62,73 @@ type provider struct {
 	found   atomic.Pointer[endpoints]
 }
 
+// endpoints is what the provider has said of itself.
 type endpoints struct {
 	*oidc.Provider
 	verifier *oidc.IDTokenVerifier
+	// oauth is shared, since it remembers how the provider takes the client's secret.
+	oauth *oauth2.Config
+	// namesItself reports that its redirects carry iss (RFC 9207).
+	namesItself bool
+	read        time.Time
 }
 
 var errProviderAway = fault.New(fault.Unavailable, "the OIDC provider cannot be reached; the server's log has the cause")
 
-func newProvider(o OIDC) *provider {
-	// Calls are rare, so no connection is kept.
-	return &provider{OIDC: o, client: &http.Client{Timeout: providerTimeout, Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}}
-}
-
+// find goes on with what it has for another while if the provider is away.
 func (p *provider) find() (*endpoints, error) {
-	if found := p.found.Load(); found != nil {
+	if found := p.found.Load(); found != nil && time.Since(found.read) < cmp.Or(p.Reread, defaultReread) {
 		return found, nil
 	}
 	_, err, _ := p.finding.Do("", func() (any, error) {
-		found, err := oidc.NewProvider(oidc.ClientContext(context.Background(), p.client), p.Issuer)
+		found, err := p.discover()
 		if err != nil {
-			slog.Error("cannot read the OIDC provider's configuration", "issuer", p.Issuer, "error", err)
-			return nil, errProviderAway
+			slog.Error("cannot read the OIDC provider's configuration", "issuer", p.Issuer, "error", brief(err))
+			if found = p.found.Load(); found == nil {
+				return nil, errProviderAway
+			}
 		}
-		p.found.Store(&endpoints{found, found.Verifier(&oidc.Config{SkipClientIDCheck: true})}) // verify checks the audience
+		next := *found
+		next.read = time.Now()
+		p.found.Store(&next)
 		return nil, nil
 	})
 	return p.found.Load(), err
 }
 
-// verify checks a token's signature, issuer and times, and that it is meant for one of the audiences.
-func (p *provider) verify(ctx context.Context, raw string, audiences ...string) (*oidc.IDToken, claims, error) {
-	if len(raw) > maxTokenBytes {
-		return nil, nil, refusal("it is longer than %d KB", maxTokenBytes>>10)
-	}
-	found, err := p.find()
+func (p *provider) discover() (*endpoints, error) {
+	found, err := oidc.NewProvider(oidc.ClientContext(context.Background(), p.client), p.Issuer)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var said claims
-	token, err := found.verifier.Verify(ctx, raw)
-	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
-		return nil, nil, world.ErrSessionEnded
+	var said struct {
+		Methods     []string `json:"token_endpoint_auth_methods_supported"`
+		NamesItself bool     `json:"authorization_response_iss_parameter_supported"`
 	}
-	switch {
-	case err != nil && strings.HasPrefix(err.Error(), "failed to verify signature: fetching keys"): // go-oidc keeps no cause
-		slog.Error("cannot read the OIDC provider's keys", "issuer", p.Issuer, "error", err)
-		err = errProviderAway
-	case err != nil:
-		err = refusal("%.200s", strings.TrimPrefix(err.Error(), "oidc: "))
-	case !slices.ContainsFunc(token.Audience, func(a string) bool { return slices.Contains(audiences, a) }):
-		err = refusal("its audience is %s, which is not this node's", fault.Quote(strings.Join(token.Audience, " ")))
-	case token.Claims(&said) != nil || said["events"] != nil:
-		err = refusal("it is neither an ID token nor an access token")
+	if err := found.Claims(&said); err != nil {
+		return nil, err
 	}
-	return token, said, err
+	endpoint := found.Endpoint()
+	// The client checks the other endpoints as it calls them. An issuer of tokens alone has none for browsers.
+	if page, err := url.Parse(endpoint.AuthURL); endpoint.AuthURL != "" && (err != nil || !secure(page)) {
+		return nil, fmt.Errorf("its authorization endpoint %w", errInsecure)
+	}
+	endpoint.AuthStyle = p.authStyle(said.Methods)
+	return &endpoints{
+		Provider: found, namesItself: said.NamesItself,
+		verifier: found.Verifier(&oidc.Config{SkipClientIDCheck: true, SupportedSigningAlgs: algorithms}), // verify checks the audience
+		oauth:    &oauth2.Config{ClientID: p.ClientID, ClientSecret: p.ClientSecret, Endpoint: endpoint, Scopes: append([]string{oidc.ScopeOpenID}, p.Scopes...)},
+	}, nil
 }
 
-func refusal(format string, args ...any) error {
-	return fault.New(fault.Unauthenticated, "the token is refused: "+format, args...)
-}
-
-// signInByToken verifies a token once. From then on it is the secret of a session, on every node.
-func (g *Gate) signInByToken(ctx context.Context, raw string) (store.Session, error) {
-	session, err := g.db.ResumeSession(ctx, raw)
-	if !errors.Is(err, store.ErrNoSession) {
-		return session, err
+// authStyle leaves oauth2 to try both ways only where both may be right: it
+// sends the code twice for that, and a code may be good for one attempt.
+func (p *provider) authStyle(methods []string) oauth2.AuthStyle {
+	switch inHeader, inForm := slices.Contains(methods, "client_secret_basic"), slices.Contains(methods, "client_secret_post"); {
+	case p.ClientSecret == "" || inForm && !inHeader:
+		return oauth2.AuthStyleInParams
+	case inHeader && !inForm:
+		return oauth2.AuthStyleInHeader
 	}
-	token, said, err := g.oidc.verify(ctx, raw, append([]string{g.oidc.ClientID}, g.oidc.Audiences...)...)
-	if err != nil {
-		return session, err
-	}
-	grounds, err := g.identify(ctx, token, said, true)
-	if err != nil {
-		return session, err
-	}
-	return g.db.BeginSession(ctx, raw, grounds, token.Expiry)
-}
-
-func (g *Gate) identify(ctx context.Context, token *oidc.IDToken, said claims, byToken bool) (store.Grounds, error) {
-	a := store.Assertion{IssuedAt: token.IssuedAt, ByToken: byToken}
-	if a.Issuer, a.Subject = g.oidc.Issuer, token.Subject; a.IssuedAt.IsZero() {
-		a.IssuedAt = time.Now().Truncate(time.Second)
-	}
-	err := a.Check()
-	if err == nil {
-		a.Claims, err = g.oidc.read(said)
-	}
-	if err != nil {
-		return store.Grounds{}, refusal("%v", err)
-	}
-	user, err := g.db.Identify(ctx, a, !g.oidc.KnownOnly)
-	if fault.CodeOf(err) == fault.Unauthenticated {
-		slog.Warn("an OIDC user was turned away", "subject", a.Subject, "verified_email", a.Email, "reason", err)
-	}
-	return store.Grounds{User: user, Method: store.ByOIDC, Identity: a.Identity}, err
+	return oauth2.AuthStyleAutoDetect
 }

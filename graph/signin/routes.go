@@ -3,6 +3,7 @@ package signin
 import (
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -61,7 +62,10 @@ func (g *Gate) answer(do func(http.ResponseWriter, *http.Request) (string, error
 		if err == nil {
 			session, err = g.resume(r, secret)
 		}
-		if err != nil {
+		if errors.Is(err, errTooMany) {
+			transport.RefuseForNow(w, r, err)
+			return
+		} else if err != nil {
 			transport.Refuse(w, r, err)
 			return
 		}
@@ -98,6 +102,9 @@ func readBody(w http.ResponseWriter, r *http.Request, into any) error {
 }
 
 func (g *Gate) signInByKey(w http.ResponseWriter, r *http.Request) (string, error) {
+	if err := g.attempts.admit(address(r)); err != nil {
+		return "", err
+	}
 	var given struct{ Key string }
 	if err := readBody(w, r, &given); err != nil {
 		return "", err
@@ -111,6 +118,9 @@ func (g *Gate) signInByKey(w http.ResponseWriter, r *http.Request) (string, erro
 
 // begin gives the browser a new session in place of the one that it has, and returns its secret.
 func (g *Gate) begin(w http.ResponseWriter, r *http.Request, on store.Grounds) (string, error) {
+	if err := g.signIns.admit(on.User); err != nil {
+		return "", err
+	}
 	secret := cookiePrefix + rand.Text()
 	_, err := g.db.BeginSession(r.Context(), secret, on, time.Now().Add(g.lifetime))
 	if err == nil {
