@@ -22,8 +22,11 @@ type subject struct {
 	key      idempotencyKey
 }
 
+// stored reports whether the command is on an instance that exists already.
+func (r *request) stored() bool { return r.Ref.Instance != 0 }
+
 func (r *request) subject() subject {
-	if r.Ref.Instance == 0 && r.Key != "" {
+	if !r.stored() && r.Key != "" {
 		return subject{key: idempotencyKey{r.session.User, r.Key}}
 	}
 	return subject{instance: r.Ref.Instance}
@@ -68,11 +71,12 @@ func (q *writeQueue) change(f func()) {
 	}
 }
 
-// fill moves the commands to b whose subject no other group has.
+// fill moves the commands to b whose subject no other group has. Starts go apart
+// from the rest: they wait for no read, and each sort takes half the statements.
 func (q *writeQueue) fill(b *batch) {
 	q.waiting = slices.DeleteFunc(q.waiting, func(r *request) bool {
 		holder := q.held[r.subject()]
-		if b.size == maxGroup || holder != nil && holder != b {
+		if b.size == maxGroup || holder != nil && holder != b || b.size > 0 && r.stored() != b.requests[0].stored() {
 			return false
 		}
 		if b.requests, b.size = append(b.requests, r), b.size+1; r.subject() != (subject{}) {
