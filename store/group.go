@@ -21,6 +21,9 @@ import (
 // maxGroupBytes bounds the history that several commands write together.
 const maxGroupBytes = 32 << 20
 
+// usualEvents is about how many a command records.
+const usualEvents = 4
+
 // errSplit marks a failure of a group that its halves may not have.
 var errSplit = errors.New("the commands cannot commit together")
 
@@ -77,7 +80,7 @@ func (s *Store) commit(ctx context.Context, requests []*request) (err error) {
 		}
 	}()
 	g := s.newGroup(ctx, conn.Conn())
-	g.shared = len(requests) > 1
+	g.shared, g.events = len(requests) > 1, make([]machine.Event, 0, usualEvents*len(requests))
 	defer func() {
 		if g.begun && err != nil {
 			_, _ = conn.Exec(ctx, "rollback") // the pool drops a connection on which this fails

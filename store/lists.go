@@ -11,7 +11,7 @@ import (
 func (v *View) Instances(ctx context.Context, list List) (*Page, error) {
 	if list.Process == "" {
 		p := v.newPager(list, inInstance, query.InstanceID)
-		p.narrowToFailed()
+		p.narrowToRare()
 		p.over(p.visibleBranches(inInstance))
 		return p.read(ctx)
 	}

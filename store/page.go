@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -55,6 +57,9 @@ type pager struct {
 	where        sqlb.SQL
 	// except, if set, holds for the few rows that pass where and are not in the list.
 	except sqlb.SQL
+	// late picks the page's keys from an index alone, and then fetches their rows.
+	// The index cannot tell except, so the read fails with errLeftOut if that holds for one.
+	late bool
 	// depth, if set, takes only so many rows of each branch.
 	depth int
 	// branches returns each branch, given a select with a condition for its rows.
@@ -80,9 +85,7 @@ func (p *pager) over(conditions []sqlb.SQL) {
 	}
 }
 
-const unionAll = ") union all ("
-
-func union(branches []sqlb.SQL) sqlb.SQL { return "((" + sqlb.Join(branches, unionAll) + "))" }
+func union(branches []sqlb.SQL) sqlb.SQL { return "((" + sqlb.Join(branches, ") union all (") + "))" }
 
 func (p *pager) read(ctx context.Context) (*Page, error) {
 	after, before, err := parseWindow(p.keys, p.Window)
@@ -108,17 +111,24 @@ func (p *pager) read(ctx context.Context) (*Page, error) {
 	return page, err
 }
 
+var errLeftOut = errors.New("a row that was picked for the page is not in the list")
+
 func (p *pager) fill(ctx context.Context, sql sqlb.SQL, cells *selection, page *Page) error {
-	return p.each(ctx, sql, func(fields []pgconn.FieldDescription, row [][]byte) {
+	var spoilt error
+	err := p.each(ctx, sql, func(fields []pgconn.FieldDescription, row [][]byte) {
 		if p.Total || p.EventCursor {
 			page.Total, page.EventCursor = integer(row[len(row)-2]), bus.Cursor(integer(row[len(row)-1]))
 		}
 		if p.Records && row[0] != nil {
+			if p.late && row[len(cells.list)-1][0] != 0 {
+				spoilt = errLeftOut
+			}
 			if page.More = len(cells.records) == p.Window.Size; !page.More {
 				cells.scan(p.View, fields, row)
 			}
 		}
 	})
+	return cmp.Or(err, spoilt)
 }
 
 func keyName(i int) sqlb.SQL { return "k" + sqlb.Int(i) }
@@ -132,10 +142,10 @@ func (p *pager) sql(cells *selection, after, before position) sqlb.SQL {
 	if p.Total {
 		total = count(from)
 	}
-	if p.except != "" {
-		if p.Total { // apart, so that the larger count reads only an index
-			total += " - " + count(from+p.except+" and ")
-		}
+	if p.except != "" && p.Total { // apart, so that the larger count reads only an index
+		total += " - " + count(from+p.except+" and ")
+	}
+	if p.except != "" && !p.late {
 		from += "not " + p.except + " and "
 	}
 	if p.EventCursor {
@@ -151,17 +161,34 @@ func (p *pager) sql(cells *selection, after, before position) sqlb.SQL {
 		}
 	}
 	columns := p.outer.columns
+	if p.late {
+		cells.add("_leftOut", p.except)
+		columns = []sqlb.SQL{base + ".principal", base + ".task_id"}
+	}
 	for i, k := range p.keys {
 		columns = append(columns, k.sql+" as "+keyName(i))
 	}
 	rows := p.rows("select "+sqlb.Join(columns, ", ")+from, after, before)
+	if p.late {
+		rows = p.fetched(rows)
+	}
+	from = " from (" + rows + ") " + base + p.outer.joins(true)
 	order := orderBy(p.keys, p.Window.Backward, func(i int) sqlb.SQL { return base + "." + keyName(i) })
 	if !p.Total && !p.EventCursor {
-		return "select " + cells.sql() + " from (" + rows + ") " + base + p.outer.joins(true) + order
+		return "select " + cells.sql() + from + order
 	}
 	// The totals need a row even if the page has none.
 	return "select page.*, h.* from (select " + total + " as total, " + eventCursor + " as head offset 0) h left join (select " + cells.sql() +
-		", row_number() over (" + order + ") as place from (" + rows + ") " + base + p.outer.joins(true) + ") page on true order by page.place"
+		", row_number() over (" + order + ") as place" + from + ") page on true order by page.place"
+}
+
+// fetched adds the other columns to keys of the open table.
+func (p *pager) fetched(keys sqlb.SQL) sqlb.SQL {
+	sql := sqlb.SQL("select w.*")
+	for i := range p.keys {
+		sql += ", n." + keyName(i)
+	}
+	return sql + " from (" + keys + ") n, lateral (select * from " + p.inner.table() + " where " + sqlb.ByKey(openKey) + " offset 0) w"
 }
 
 // rows returns the page's rows of the base table, and one more if there is one.
@@ -214,7 +241,7 @@ func (p *pager) segment(selectWhere sqlb.SQL, keys []key, skip int, after, befor
 		limit = " limit " + sqlb.Int(p.depth)
 	}
 	branches := p.branches(func(rows sqlb.SQL) sqlb.SQL { return selectWhere + rows + bounds + order + limit })
-	return "select * from ((" + sqlb.Join(branches, unionAll) + ")) b" + order + p.limit()
+	return "select * from " + union(branches) + " b" + order + p.limit()
 }
 
 // requires reports whether the filter passes only rows that have the property.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -27,9 +28,9 @@ func (v *View) Worklist(ctx context.Context, list List, platform string) (*Page,
 	w := worklist{v, list, platform}
 	switch {
 	case len(principals) <= maxBranches:
-		return w.pager(principals, nil).read(ctx)
+		return w.read(ctx, principals, nil)
 	case !list.Records || list.Stream != nil:
-		return w.pager(nil, principals).read(ctx)
+		return w.read(ctx, nil, principals)
 	}
 	// What follows only picks the statement. The page is still read whole, at one moment.
 	busy, idle, err := w.partition(ctx, principals)
@@ -37,10 +38,9 @@ func (v *View) Worklist(ctx context.Context, list List, platform string) (*Page,
 		return nil, err
 	}
 	if len(busy) <= maxBranches {
-		return w.pager(busy, idle).read(ctx)
+		return w.read(ctx, busy, idle)
 	}
-	p := w.pager(nil, principals)
-	if p.pinned && len(p.keys) > 1 { // an index cannot stop at a bound among rows that tie on its first field
+	if p := w.pager(nil, principals); p.pinned && len(p.keys) > 1 { // an index cannot stop at a bound among rows that tie on its first field
 		return p.read(ctx)
 	}
 	narrow, err := w.narrowed(ctx, busy)
@@ -49,11 +49,11 @@ func (v *View) Worklist(ctx context.Context, list List, platform string) (*Page,
 	}
 	if narrow.Window != w.Window {
 		// Unless tasks have gone since the sample, the page ends within the bound.
-		if page, err := narrow.pager(nil, principals).read(ctx); err != nil || page.More {
+		if page, err := narrow.read(ctx, nil, principals); err != nil || page.More {
 			return page, err
 		}
 	}
-	return p.read(ctx)
+	return w.read(ctx, nil, principals)
 }
 
 type worklist struct {
@@ -62,17 +62,28 @@ type worklist struct {
 	platform string
 }
 
-func (w worklist) source() *source {
+func (w worklist) base() sqlb.SQL {
 	if w.Process == "" {
-		return &source{base: inViewer}
+		return inViewer
 	}
-	return &source{base: inOpen, layout: w.view.layouts[w.Process]}
+	return inOpen
+}
+
+// read spares the table where an index must be read whole for a filter and then sorted.
+func (w worklist) read(ctx context.Context, own, shared []string) (*Page, error) {
+	p := w.pager(own, shared)
+	p.late = !p.pinned && p.Records && p.Stream == nil && p.withinIndex()
+	page, err := p.read(ctx)
+	if errors.Is(err, errLeftOut) {
+		return w.pager(own, shared).read(ctx)
+	}
+	return page, err
 }
 
 // partition finds the principals that have a task. Most groups of a large company have none.
 func (w worklist) partition(ctx context.Context, principals []string) (busy, idle []string, _ error) {
-	s := &statement{View: w.view, pinned: true, long: true}
-	sql := "select held, exists (select from " + w.source().table() + " where principal = held and task_id > 0 offset 0)" +
+	s, from := &statement{View: w.view, pinned: true, long: true}, source{base: w.base(), layout: w.view.layouts[w.Process]}
+	sql := "select held, exists (select from " + from.table() + " where principal = held and task_id > 0 offset 0)" +
 		" from unnest(" + s.args.Bind(sqlb.Array(principals), "text[]") + ") held"
 	err := s.each(ctx, sql, func(_ []pgconn.FieldDescription, row [][]byte) {
 		if row[1][0] != 0 {
@@ -106,7 +117,7 @@ func (w worklist) narrowed(ctx context.Context, principals []string) (worklist, 
 
 // pager has a branch for each of own, and one for all of shared.
 func (w worklist) pager(own, shared []string) *pager {
-	base := w.source().base
+	base := w.base()
 	p := w.view.newPager(w.List, base, query.TaskID)
 	p.pinned, p.long = p.followsIndex(), w.Total || w.platform != "" || shared != nil || w.Window.Size > 2*query.DefaultPageSize
 	if p.except = p.leftOut(base); base == inViewer {
@@ -157,5 +168,15 @@ func (p *pager) followsIndex() bool {
 	return p.inner.layout != nil && slices.ContainsFunc(p.inner.layout.sorted, func(index []string) bool {
 		return len(index) == len(fixed)+len(sorted) && slices.Equal(index[len(fixed):], sorted) &&
 			slices.Equal(slices.Sorted(slices.Values(index[:len(fixed)])), fixed)
+	})
+}
+
+// withinIndex reports whether one index of the open table has all that the filter and the order use.
+func (p *pager) withinIndex() bool {
+	l := p.inner.layout
+	return l != nil && p.inner.joins(false) == "" && slices.ContainsFunc(l.sorted, func(index []string) bool {
+		return !slices.ContainsFunc(p.inner.columns, func(column sqlb.SQL) bool {
+			return column != "w.task_id" && !slices.ContainsFunc(index, func(field string) bool { return column == "w."+l.ready[field] })
+		})
 	})
 }

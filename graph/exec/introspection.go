@@ -99,7 +99,7 @@ func Introspection(schema *ast.Schema) map[string]Resolvers {
 		"__Schema": {
 			"description": optionalWord((*Schema).Description), "queryType": Get((*Schema).QueryType),
 			"mutationType": Get((*Schema).MutationType), "subscriptionType": Get((*Schema).SubscriptionType),
-			"types":      Get(func(s *Schema) []any { return pointers(s.Types()) }),
+			"types":      Get(func(s *Schema) OneByOne { return pointers(s.Types()) }),
 			"directives": Get(func(s *Schema) []any { return pointers(s.Directives()) }),
 		},
 		"__Type": {

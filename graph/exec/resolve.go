@@ -32,7 +32,7 @@ type node struct {
 	slots     []slot
 }
 
-// slot is the result of a Resolve. Once complete, its value is nil, Raw, a *node or []any of these.
+// slot is the result of a Resolve. Once complete, its value is nil, Raw, OneByOne, a *node or []any of these.
 type slot struct {
 	value any
 	err   error
@@ -108,7 +108,8 @@ func (r *run) complete(next []*node, n *node, f *Field) []*node {
 }
 
 func (r *run) shape(next *[]*node, f *Field, t *ast.Type, v any) (_ any, err error) {
-	if _, finished := v.(Raw); finished || v == nil {
+	switch v.(type) {
+	case nil, Raw, OneByOne:
 		return v, nil
 	}
 	if len(f.below) == 0 {

@@ -57,6 +57,10 @@ func (Resolve) resolver() {}
 // Raw is a finished JSON value. An empty one is null.
 type Raw []byte
 
+// OneByOne is a list of objects that have all below them at hand. Each is
+// resolved only as it is written, so a long list never stands in memory whole.
+type OneByOne []any
+
 // Thunk is a value that is asked for only when its whole level has been resolved.
 type Thunk func() (any, error)
 

@@ -128,7 +128,9 @@ func (w *writer) value(f *Field, t *ast.Type, v any) bool {
 	case *node:
 		return w.object(v) || w.null(t, start)
 	case []any:
-		return w.list(f, t.Elem, v) || w.null(t, start)
+		return w.list(v, func(item any) bool { return w.value(f, t.Elem, item) }) || w.null(t, start)
+	case OneByOne:
+		return w.list(v, func(item any) bool { return w.resolveAndWrite(f, t.Elem, item) }) || w.null(t, start)
 	case Raw:
 		if w.out = append(w.out, v...); len(v) > 0 {
 			return true
@@ -140,14 +142,22 @@ func (w *writer) value(f *Field, t *ast.Type, v any) bool {
 	return w.null(t, start)
 }
 
-func (w *writer) list(f *Field, t *ast.Type, items []any) bool {
+func (w *writer) resolveAndWrite(f *Field, t *ast.Type, item any) bool {
+	var level []*node
+	w.spare, w.spareSlots, w.width = nil, nil, 0 // which would keep the objects before alive
+	object, _ := w.shape(&level, f, t, item)     // fails only for a scalar
+	w.resolveLevels(level)
+	return w.failure == nil && w.value(f, t, object)
+}
+
+func (w *writer) list(items []any, write func(item any) bool) bool {
 	w.out = append(w.out, '[')
 	for i, item := range items {
 		if i > 0 {
 			w.out = append(w.out, ',')
 		}
 		first := len(w.errors)
-		ok := w.value(f, t, item)
+		ok := write(item)
 		if w.locate(first, func() ast.PathElement { return ast.PathIndex(i) }); !ok || w.failure != nil {
 			return false
 		}

@@ -88,17 +88,22 @@ func Delete(table SQL, keys []Column) *Bulk {
 
 // place finds the ctid of the row with the keys of n. A row that another writer
 // changes meanwhile is missed, so the caller holds a lock or uses OrElse.
+func place(table SQL, keys []Column) SQL {
+	return "(select ctid from " + table + " where " + ByKey(keys) + ")"
+}
+
+// ByKey is the condition and order that find the row with the keys of n.
 //
 // A plan that is kept may date from when the table was nearly empty. As a join,
 // it could then read the whole table, or a whole worklist in another index. This
 // has one plan while sorts are off, since only the right index gives the order.
-func place(table SQL, keys []Column) SQL {
+func ByKey(keys []Column) SQL {
 	last := keys[len(keys)-1].Name
 	where := last + " between n." + last + " and n." + last
 	if len(keys) > 1 {
 		where += " and " + pairs("", keys[:len(keys)-1], " and ")
 	}
-	return "(select ctid from " + table + " where " + where + " order by " + last + ")"
+	return where + " order by " + last
 }
 
 func pairs(prefix SQL, columns []Column, separator SQL) SQL {
@@ -143,6 +148,9 @@ func (r *Rows) Add(row ...any) {
 	r.count++
 	for i, v := range row {
 		out := r.arrays[i]
+		if cap(out)-len(out) < 32 { // append alone grows a long array by too little at a time
+			out = slices.Grow(out, 2*len(out))
+		}
 		switch v := v.(type) {
 		case nil:
 			out = binary.BigEndian.AppendUint32(out, null)
