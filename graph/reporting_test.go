@@ -59,7 +59,7 @@ func (s sqlSession) await(want, sql string) {
 // role adds a role, whose name holds the database's, since roles belong to the whole server.
 func (s sqlSession) role(name string) string {
 	name += s.ask("select current_database()")
-	s.ask("create role " + name + " login")
+	session(s.t, graphtest.Superuser(s.conn.Config().ConnString())).ask("create role " + name + " login")
 	return name
 }
 
@@ -77,7 +77,7 @@ func analyst(t *testing.T, database string) sqlSession {
 	_, grant, _ := strings.Cut(string(page), "```sql\n")
 	grant, _, _ = strings.Cut(grant, "```")
 	role := owner.role("analyst")
-	owner.ask(strings.NewReplacer("role routeslip", "role postgres", "analyst", role).Replace(grant))
+	owner.ask(strings.NewReplacer("role routeslip", "role "+owner.ask("select current_user"), "analyst", role).Replace(grant))
 	return session(t, database+"&user="+role)
 }
 
@@ -214,7 +214,7 @@ func TestANodeWorksWhereItCannotMakeViews(t *testing.T) {
 		require.Regexp(t, pattern, string(text))
 	}
 	database := graphtest.Database(t)
-	owner := session(t, database)
+	owner := session(t, graphtest.Superuser(database))
 	role := owner.role("node")
 	owner.ask("create schema routeslip authorization " + role)
 	node := graphtest.Join(t, database+"&user="+role)

@@ -283,7 +283,7 @@ func TestAnotherDatabaseThatIsReadOnlyOrDownIsNamed(t *testing.T) {
 	root := node.As("root")
 	require.Equal(t, "the database of Team takes no writes", root.Refused("UNAVAILABLE", `mutation { teamUpdate(id: 1, input: {lead: "x"}) { id } }`).Get("message").Str)
 
-	tables{t: t, db: graphtest.Connect(t, node.Database)}.exec("alter database " + name + " allow_connections false")
+	tables{t: t, db: graphtest.Connect(t, graphtest.Superuser(node.Database))}.exec("alter database " + name + " allow_connections false")
 	other.exec("select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()")
 	root.Refused("UNAVAILABLE", `{ teamList { totalCount } }`) // on the connection that was cut
 	require.Equal(t, "the database of Team (connection erp) cannot be reached", root.Refused("UNAVAILABLE", `{ teamList { totalCount } }`).Get("message").Str)

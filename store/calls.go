@@ -26,10 +26,11 @@ const (
 	callSettings = `savepoint call; set constraints all immediate; set local search_path to default; set local timezone to default;
 		set local plan_cache_mode to default; set local enable_seqscan to default; set local enable_bitmapscan to default;
 		set local enable_sort to default; set local enable_hashjoin to default; set local statement_timeout = '5s';`
-	afterCall = "release call;" + ownSearchPath + "true); set local timezone = 'UTC'; set local lock_timeout = 0; set local statement_timeout = '30s';" + pinnedSettings
 	// callAttempts bounds those of a call to another database.
 	callAttempts = 6
 )
+
+var afterCall = "release call;" + pinnedSettings.Local()
 
 type callJob struct{ machine.Call }
 

@@ -1,24 +1,22 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/fault"
+	"github.com/routeslip/routeslip/store/dial"
 )
 
-// tableSettings leave a table's defaults and triggers the names and the time zone that they expect.
-// A cursor needs every digit of a float.
-const tableSettings = "reset search_path; reset timezone; set extra_float_digits = 1;"
+// tablePool is how many connections a node opens to each database with SmartObjects.
+const tablePool = 8
 
 // ErrNoConnection reports that a table's database has not been given a URL.
 var ErrNoConnection = errors.New("its connection is not set")
@@ -30,18 +28,19 @@ type databases struct {
 	pools map[string]*pgxpool.Pool
 }
 
-// get takes the URL of a connection from urls, or else from the environment.
-func (d *databases) get(connection string, own *pgxpool.Config, urls map[string]string) (_ *pgxpool.Pool, err error) {
+// database takes the URL of a connection from the options, or else from the environment.
+func (s *Store) database(connection string) (_ *pgxpool.Pool, err error) {
+	d := &s.databases
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.pools[connection] != nil {
 		return d.pools[connection], nil
 	}
-	config := own
+	server := s.primary
 	if connection != "" {
 		variable := "ROUTESLIP_CONNECTION_" + strings.ToUpper(connection)
 		url := os.Getenv(variable)
-		for name, given := range urls {
+		for name, given := range s.options.Connections {
 			if strings.EqualFold(name, connection) {
 				url = given
 			}
@@ -49,20 +48,17 @@ func (d *databases) get(connection string, own *pgxpool.Config, urls map[string]
 		if url == "" {
 			return nil, fmt.Errorf("%w: %w", ErrNoConnection, fault.New(fault.Unavailable, "the node needs --connection %s=URL, or %s", connection, variable))
 		}
-		if config, err = pgxpool.ParseConfig(url); err != nil { // whose text has the URL
+		if server, err = dial.Parse(url); err != nil { // whose text has the URL
 			return nil, fault.New(fault.Unavailable, "the URL of the connection %s is not valid", connection)
 		}
-	} else if own == nil {
+	} else if server == nil {
 		return nil, ErrNoConnection
 	}
-	config = config.Copy()
-	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, 5*time.Second)
-	pool, err := openPool(context.Background(), config, 8, tableSettings)
 	if d.pools == nil {
 		d.pools = map[string]*pgxpool.Pool{}
 	}
-	d.pools[connection] = pool
-	return pool, err
+	d.pools[connection] = s.slowPool(server, tablePool, tableSettings)
+	return d.pools[connection], nil
 }
 
 func (d *databases) close() {
@@ -71,10 +67,6 @@ func (d *databases) close() {
 	for _, pool := range d.pools {
 		pool.Close()
 	}
-}
-
-func (s *Store) database(connection string) (*pgxpool.Pool, error) {
-	return s.databases.get(connection, s.poolConfig, s.options.Connections)
 }
 
 func (s *Store) describer(ctx context.Context) definition.Describer {
@@ -92,7 +84,7 @@ func (s *Store) describer(ctx context.Context) definition.Describer {
 func Describer(ctx context.Context, url string, connections map[string]string) (_ definition.Describer, closeAll func(), err error) {
 	s := &Store{options: Options{Connections: connections}}
 	if url != "" {
-		if s.poolConfig, err = pgxpool.ParseConfig(url); err != nil {
+		if s.primary, err = dial.Parse(url); err != nil {
 			return nil, nil, fmt.Errorf("the database URL: %w", err)
 		}
 	}

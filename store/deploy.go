@@ -53,21 +53,11 @@ var errOvertaken = errors.New("the deployment was overtaken")
 // Deploy takes effect as a whole or not at all. Until its last transaction the
 // old definitions serve, and one that was interrupted can be run again.
 func (s *Store) Deploy(ctx context.Context, d Deployment) (*Plan, error) {
-	conn, err := s.connect(ctx)
+	conn, disconnect, err := s.connectFor(ctx, d)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }() // which frees the lock
-	// A statement that waited for the lock would hold up the other deployment's
-	// "create index concurrently" for ever.
-	for locked := d.DryRun; !locked; {
-		if err := conn.QueryRow(ctx, "select pg_try_advisory_lock($1, $2)", lockSpace, deployLock).Scan(&locked); err != nil {
-			return nil, err
-		}
-		if !locked {
-			_ = pause(ctx, 50*time.Millisecond) // the next statement reports an ended context
-		}
-	}
+	defer disconnect()
 	b := builder{s, conn}
 	for {
 		plan, err := b.plan(ctx, d)
@@ -83,6 +73,15 @@ func (s *Store) Deploy(ctx context.Context, d Deployment) (*Plan, error) {
 			return plan, err
 		}
 	}
+}
+
+// connectFor waits for other deployments, unless d changes nothing.
+func (s *Store) connectFor(ctx context.Context, d Deployment) (_ *pgx.Conn, disconnect func(), _ error) {
+	if !d.DryRun {
+		return s.lock(ctx, deployLock)
+	}
+	conn, err := s.connect(ctx)
+	return conn, func() { _ = conn.Close(context.WithoutCancel(ctx)) }, err
 }
 
 func (b builder) plan(ctx context.Context, d Deployment) (_ *Plan, err error) {

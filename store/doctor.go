@@ -13,6 +13,7 @@ import (
 
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
+	"github.com/routeslip/routeslip/store/dial"
 )
 
 // A stretch of instances ends at whichever of these it reaches first.
@@ -55,15 +56,12 @@ func Examine(ctx context.Context, url string, report func(Finding)) (*Doctor, er
 
 // openToRead returns a store that has migrated nothing, and runs nothing.
 func openToRead(ctx context.Context, url string) (_ *Store, disconnect func(), _ error) {
-	config, err := parseURL(url)
+	server, err := dial.Parse(url)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the database URL: %w", err)
 	}
-	pool, err := openPool(ctx, config, 2, plannedSettings+"set max_parallel_workers_per_gather = 0; set default_transaction_read_only = on;")
-	if err != nil {
-		return nil, nil, err
-	}
-	s := &Store{planned: pool, internal: pool}
+	pool := server.Pool(2, plannedSettings.With(dial.Settings{"max_parallel_workers_per_gather": "'0'", "default_transaction_read_only": "'on'"}), 0)
+	s := &Store{primary: server, planned: pool, internal: pool}
 	if err = pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return requireKnown(ctx, conn.Conn()) }); err == nil {
 		err = s.Sync(ctx)
 	}

@@ -42,7 +42,7 @@ func Refusal(err error) *fault.Error {
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)
 	switch code := rolledBack(err); {
 	case code == codeTimeout:
-		return fault.New(fault.LimitExceeded, "the request needed more than %s of the database; narrow it, or index its fields", StatementTimeout)
+		return fault.New(fault.LimitExceeded, "the request needed more of the database's time than a statement may have; narrow it, or index its fields")
 	case code == codeOutOfRange || strings.HasPrefix(code, classProgramLimit):
 		return fault.New(fault.LimitExceeded, "a value or the request is too large for the database")
 	case code == codeLostUpdate || code == codeDeadlock || code == codeOutOfDate || strings.HasPrefix(code, "53"):

@@ -136,7 +136,9 @@ func (g *group) supplyIndexed(e *entry) (err error) {
 func (g *group) send(ctx context.Context, t *transaction) (err error) {
 	var batch pgconn.Batch
 	queue := func(sql string, params [][]byte, format int16) {
-		if err == nil {
+		if g.store.primary.Pooled() { // a name would stay behind in some session
+			batch.ExecParams(sql, params, nil, []int16{format}, nil)
+		} else if err == nil {
 			var prepared *pgconn.StatementDescription
 			if prepared, err = g.conn.Prepare(ctx, sql, sql); err == nil {
 				batch.ExecPrepared(prepared.Name, params, []int16{format}, nil)

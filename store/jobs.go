@@ -95,14 +95,7 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	if err != nil {
 		return nil, err
 	}
-	pool, err := openPool(ctx, s.poolConfig, 4, "")
-	if err != nil {
-		return nil, err
-	}
-	lanes, err := openPool(ctx, s.poolConfig, lanePool, pinnedSettings)
-	if err != nil {
-		return nil, err
-	}
+	pool, lanes := s.primary.Pool(4, ownSettings, 0), s.primary.Pool(lanePool, pinnedSettings, 0)
 	e, workers := &effects{s, outside, files, pool, post}, river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(e.alarm))
 	river.AddWorker(workers, mailer{effects: e})
@@ -122,6 +115,7 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Schema: "routeslip", Workers: workers, Queues: queues, RetryPolicy: backOff{}, PeriodicJobs: []*river.PeriodicJob{periodicSweep},
 		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: jobPoll, JobTimeout: jobTimeout, RescueStuckJobsAfter: jobTimeout,
+		PollOnly:                    s.primary.Pooled(), // which has no session to listen in
 		CompletedJobRetentionPeriod: time.Minute, Logger: slog.New(warnings{slog.Default().Handler()}),
 	})
 	if err == nil {

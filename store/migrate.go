@@ -16,24 +16,14 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// The advisory locks of Routeslip share a first key. The log's is in lock_log.
-const (
-	lockSpace   = 1919904885
-	migrateLock = 2
-	deployLock  = 3
-)
-
 func (s *Store) migrate(ctx context.Context) error {
-	conn, err := s.connect(ctx)
+	conn, unlock, err := s.lock(ctx, migrateLock)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = conn.Close(ctx) }() // which frees the lock
+	defer unlock()
 	if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
 		return fmt.Errorf("the database must have the encoding UTF8, not %s", encoding)
-	}
-	if _, err := conn.Exec(ctx, "select pg_advisory_lock($1, $2)", lockSpace, migrateLock); err != nil {
-		return err
 	}
 	if err := refuseNewer(ctx, conn); err != nil {
 		return err
@@ -43,9 +33,9 @@ func (s *Store) migrate(ctx context.Context) error {
 	if _, err := conn.Exec(ctx, createSchema); err != nil {
 		return fmt.Errorf("creating the schema routeslip: %w", err)
 	}
-	config := s.poolConfig.ConnConfig.Copy()
-	config.RuntimeParams["search_path"] = "routeslip"
-	db := stdlib.OpenDB(*config)
+	pool := s.primary.Pool(2, longSettings, 0)
+	defer pool.Close()
+	db := stdlib.OpenDBFromPool(pool)
 	defer func() { _ = db.Close() }()
 	files, _ := fs.Sub(migrations, "migrations")
 	provider, err := goose.NewProvider(goose.DialectPostgres, db, files, goose.WithTableName("routeslip.migration"))
@@ -55,11 +45,6 @@ func (s *Store) migrate(ctx context.Context) error {
 	if _, err := provider.Up(ctx); err != nil {
 		return err
 	}
-	pool, err := openPool(ctx, s.poolConfig, 2, "")
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
 	jobs, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Schema: "routeslip", Logger: slog.New(slog.DiscardHandler)})
 	if err == nil {
 		_, err = jobs.Migrate(ctx, rivermigrate.DirectionUp, nil)

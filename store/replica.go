@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/routeslip/routeslip/store/dial"
 )
 
 const (
@@ -19,10 +21,10 @@ const (
 	// A replica that is silent for probeTimeout loses the reads that it has.
 	probeTimeout  = 2 * time.Second
 	probeInterval = 250 * time.Millisecond
-
-	// A lock that was replayed stays for as long as replay stands still.
-	replicaSettings = `set lock_timeout = '100ms';`
 )
+
+// A lock that was replayed stays for as long as replay stands still.
+var replicaSettings = dial.Settings{"lock_timeout": "'100ms'"}
 
 // A position in the write-ahead log means something only within one history: a
 // cluster and a timeline. A database is added, since a URL may name another.
@@ -39,7 +41,8 @@ var errNotFollowing = errors.New("it is not a standby of this database")
 
 // replica decides which reads a streaming replica may serve.
 type replica struct {
-	pinned, planned *pgxpool.Pool
+	pinned, planned  *pgxpool.Pool
+	statementTimeout time.Duration
 	// Probes have connections of their own, so that slow reads cannot hold them up.
 	probesPrimary, probesReplica *pgxpool.Pool
 
@@ -60,21 +63,19 @@ type clearance struct {
 }
 
 // openReplica does not connect, so a node starts while its replica is down.
-func openReplica(ctx context.Context, primary *pgxpool.Config, url string, readers int32) (*replica, error) {
-	config, err := parseURL(url)
+func (s *Store) openReplica(readers int32) (*replica, error) {
+	server, err := dial.Parse(s.options.ReplicaURL)
 	if err != nil {
 		return nil, fmt.Errorf("the replica URL: %w", err)
 	}
-	r := &replica{waiting: make(chan chan *clearance, maxQueued)}
-	var failures [4]error
-	r.pinned, failures[0] = openPool(ctx, config, readers, pinnedSettings+replicaSettings)
-	r.planned, failures[1] = openPool(ctx, config, readers, plannedSettings+replicaSettings)
-	r.probesReplica, failures[2] = openPool(ctx, config, 1, "")
-	r.probesPrimary, failures[3] = openPool(ctx, primary, 1, "")
-	if err := errors.Join(failures[:]...); err != nil {
-		return nil, err
-	}
-	return r, nil
+	return &replica{
+		pinned:           s.pool(server, readers, pinnedSettings.With(replicaSettings)),
+		planned:          s.slowPool(server, readers, plannedSettings.With(replicaSettings)),
+		statementTimeout: s.statementTimeout(),
+		probesPrimary:    s.primary.Pool(1, ownSettings, 0),
+		probesReplica:    server.Pool(1, ownSettings, 0),
+		waiting:          make(chan chan *clearance, maxQueued),
+	}, nil
 }
 
 func (r *replica) close() {

@@ -59,7 +59,7 @@ func (r *replica) read(ctx context.Context, pinned bool, sql string, args []any)
 	switch err := rows.Err(); {
 	case err == nil:
 		return held
-	case rolledBack(err) == codeTimeout && time.Since(began) >= StatementTimeout:
+	case rolledBack(err) == codeTimeout && time.Since(began) >= r.statementTimeout:
 		return &heldRows{Rows: rows} // the primary would only spend that time again
 	}
 	return nil

@@ -126,27 +126,28 @@ func (w viewWriter) put(ctx context.Context, v reportView) error {
 	return err
 }
 
-type beginner interface {
-	Begin(context.Context) (pgx.Tx, error)
-}
-
-// catchUpViews does what putViews does, unless a deployment is under way on another connection.
-func (s *Store) catchUpViews(ctx context.Context, db beginner) error {
-	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+// catchUpViews does what putViews does, unless a deployment is under way.
+func (s *Store) catchUpViews(ctx context.Context) error {
+	return pgx.BeginFunc(ctx, s.planned, func(tx pgx.Tx) error {
 		var locked bool
 		if err := tx.QueryRow(ctx, "select pg_try_advisory_xact_lock($1, $2)", lockSpace, deployLock).Scan(&locked); err != nil || !locked {
 			return err
 		}
-		if err := s.Sync(ctx); err != nil {
-			return err
-		}
-		return viewWriter{tx, catchUpViewWait}.putAll(ctx, s.World().Catalog)
+		return s.putCurrentViews(ctx, tx)
 	})
+}
+
+// putCurrentViews is for the holder of deployLock.
+func (s *Store) putCurrentViews(ctx context.Context, tx pgx.Tx) error {
+	if err := s.Sync(ctx); err != nil {
+		return err
+	}
+	return viewWriter{tx, catchUpViewWait}.putAll(ctx, s.World().Catalog)
 }
 
 // startViews makes the views, and from then on finishes what deployments on any node leave behind.
 func (s *Store) startViews(ctx context.Context) {
-	if err := s.catchUpViews(ctx, s.planned); err != nil {
+	if err := s.catchUpViews(ctx); err != nil {
 		slog.Warn("cannot bring the SQL views up to date", "error", err)
 	}
 	s.running.Go(func() {
@@ -163,7 +164,7 @@ func (s *Store) startViews(ctx context.Context) {
 			}
 			if !behind {
 				settled = generation
-			} else if err := s.catchUpViews(ctx, s.planned); err != nil {
+			} else if err := s.catchUpViews(ctx); err != nil {
 				slog.Warn("cannot bring the SQL views up to date", "error", err)
 			}
 		}

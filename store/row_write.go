@@ -51,7 +51,7 @@ func (v *View) WriteRow(ctx context.Context, w RowWrite) (row *Row, err error) {
 		if row, err = writer.write(ctx); err != nil || o.Connection != "" || writer.event == nil {
 			return err
 		}
-		if _, err := tx.Exec(ctx, ownSearchPath+"true)"); err != nil {
+		if _, err := tx.Exec(ctx, ownSearchPath.Local()); err != nil {
 			return err
 		}
 		g = v.store.newGroup(ctx, tx.Conn())

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -24,14 +25,18 @@ func (s *statement) stream(ctx context.Context, pool *pgxpool.Pool, sql sqlb.SQL
 	}
 	conn := pooled.Hijack()
 	defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }()
-	if _, err := conn.Exec(ctx, "set statement_timeout = 0"); err != nil {
-		return err
-	}
 	s.store.options.OnRead(string(sql))
 	ctx, cancel := context.WithCancel(ctx) // to keep the rest from being sent
-	rows, _ := conn.Query(ctx, string(sql), s.args...)
-	defer rows.Close()
+	batch := &pgx.Batch{}
+	batch.Queue(unhurried.Local())
+	batch.Queue(string(sql), s.args...)
+	results := conn.SendBatch(ctx, batch)
+	defer func() { _ = results.Close() }() // the rows have had its error
 	defer cancel()
+	if _, err := results.Exec(); err != nil {
+		return s.explain(err)
+	}
+	rows, _ := results.Query()
 	for err == nil && rows.Next() {
 		err = row(rows.FieldDescriptions(), rows.RawValues())
 	}

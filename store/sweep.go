@@ -16,7 +16,6 @@ const (
 	sweepTimeout = time.Hour
 	// sweepBatch is how many instances or files go together.
 	sweepBatch = 100
-	sweepLock  = 20
 )
 
 type sweepJob struct{}
@@ -43,20 +42,11 @@ func (s *sweeper) Work(ctx context.Context, _ *river.Job[sweepJob]) error {
 
 // Sweep removes what has had its time at the moment now. One runs at a time, on all nodes together.
 func (f *Files) Sweep(ctx context.Context, now time.Time) error {
-	conn, err := f.store.connect(ctx)
+	conn, unlock, err := f.store.lock(ctx, sweepLock)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }() // which frees the lock
-	// A statement that waited for the lock would hold up a deployment's "create index concurrently".
-	for locked := false; !locked; {
-		if err := conn.QueryRow(ctx, "select pg_try_advisory_lock($1, $2)", lockSpace, sweepLock).Scan(&locked); err != nil {
-			return err
-		}
-		if !locked {
-			_ = pause(ctx, jobPoll/5) // the next statement reports an ended context
-		}
-	}
+	defer unlock()
 	if err := f.store.Sync(ctx); err != nil {
 		return err
 	}

@@ -44,8 +44,9 @@ func (b builder) build(ctx context.Context, old, next *layout) error {
 	valid, err := b.indexes(ctx, next)
 	for name, on := range next.indexDefinitions() {
 		if err == nil && !valid[name] {
-			err = errors.Join(b.exec(ctx, "drop index concurrently if exists "+sqlb.Ident(name)),
-				b.exec(ctx, "create index concurrently "+sqlb.Ident(name)+" on "+on))
+			// These run in no transaction, so behind a pooler they have no search path.
+			err = errors.Join(b.exec(ctx, "drop index concurrently if exists routeslip."+sqlb.Ident(name)),
+				b.exec(ctx, "create index concurrently "+sqlb.Ident(name)+" on routeslip."+on))
 		}
 	}
 	if strings.HasPrefix(rolledBack(err), classProgramLimit) {
@@ -81,7 +82,7 @@ func (b builder) create(ctx context.Context, l *layout) error {
 	}
 	err := b.exec(ctx, statements)
 	if rolledBack(err) == codeDependents { // the view of a removed process with this name was in use until now
-		if err = b.store.catchUpViews(ctx, b.conn); err == nil {
+		if err = pgx.BeginFunc(ctx, b.conn, func(tx pgx.Tx) error { return b.store.putCurrentViews(ctx, tx) }); err == nil {
 			err = b.exec(ctx, statements)
 		}
 	}
@@ -126,19 +127,16 @@ func (b builder) indexes(ctx context.Context, l *layout) (map[string]bool, error
 // an index that a long report holds.
 func (b builder) dropUnusedIndexes(ctx context.Context, l *layout) error {
 	existing, err := b.indexes(ctx, l)
-	if err == nil {
-		err = b.exec(ctx, "set lock_timeout = '1s'")
-	}
 	wanted := l.indexDefinitions()
 	for name := range existing {
 		if err == nil && wanted[name] == "" {
-			err = b.exec(ctx, "drop index concurrently "+sqlb.Ident(name))
+			err = b.exec(ctx, brief+"drop index "+sqlb.Ident(name))
 		}
 	}
 	if rolledBack(err) == codeLockTimeout {
-		err = nil
+		return nil
 	}
-	return errors.Join(err, b.exec(ctx, "reset lock_timeout"))
+	return err
 }
 
 // alter adds columns, and drops those that neither l nor they nor a view need.

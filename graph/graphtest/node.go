@@ -50,14 +50,20 @@ func Run(m *testing.M) int {
 	return code
 }
 
-// Database returns the URL of a new, empty database.
+// Database returns the URL of a new, empty database, for a role that merely owns it.
 func Database(t testing.TB) string {
 	t.Helper()
-	name := fmt.Sprint("test", databases.Add(1))
-	_, err := Connect(t, postgres.URL).Exec(t.Context(), "create database "+name)
-	require.NoError(t, err)
-	return strings.Replace(postgres.URL, "/postgres?", "/"+name+"?", 1)
+	name, superuser := fmt.Sprint("test", databases.Add(1)), Connect(t, postgres.URL)
+	defer func() { _ = superuser.Close(t.Context()) }()
+	for _, statement := range []string{"create role " + name + " login", "create database " + name + " owner " + name} {
+		_, err := superuser.Exec(t.Context(), statement)
+		require.NoError(t, err)
+	}
+	return strings.Replace(postgres.URL, "postgres@/postgres?", name+"@/"+name+"?", 1)
 }
+
+// Superuser returns the URL of the same database for the server's superuser.
+func Superuser(database string) string { return database + "&user=postgres" }
 
 // Connect opens a connection that lasts for the test.
 func Connect(t testing.TB, url string) *pgx.Conn {
@@ -118,11 +124,14 @@ func JoinWith(t testing.TB, database string, outside store.Outside) *Node {
 	return Open(t, database, graph.Options{Outside: outside})
 }
 
-// Open is Join with any options.
+// Open is Join with any options. With ROUTESLIP_TEST_POOLER set, the node connects through PgBouncer.
 func Open(t testing.TB, database string, options graph.Options) *Node {
 	t.Helper()
 	n := &Node{Database: database, t: t}
 	options.OnRead = n.onRead
+	if os.Getenv("ROUTESLIP_TEST_POOLER") != "" && !strings.Contains(database, poolerPort) {
+		database = Pooler(t, database)
+	}
 	var err error
 	n.Server, err = graph.Open(t.Context(), database, options)
 	require.NoError(t, err)
