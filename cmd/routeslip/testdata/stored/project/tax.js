@@ -1,0 +1,1 @@
+module.exports = (amount, rate) => decimal(amount).mul(rate).round(2);
