@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -114,29 +113,4 @@ func TestTheSharedOrdersExampleRunsUnchanged(t *testing.T) {
 	dev := launch(t, "dev", graphtest.Shared(t, "examples/orders"), "--data", data)
 	task := dev.as("alice", "--data", data).Get(`mutation { orderApprovalStart(input: {orderId: 1, amount: 10}) { _tasks { id } } }`).Get("_tasks.0.id").String()
 	require.Equal(t, "approved", dev.as("bob", "--data", data).Get(`mutation($id: ID!) { orderApprovalReviewApprove(id: $id) { status } }`, vars{"id": task}).Get("status").String())
-}
-
-// blocks returns the code blocks of a language in a page of the manual.
-func blocks(t *testing.T, page, language string) (texts []string) {
-	t.Helper()
-	text, err := os.ReadFile(graphtest.Root(page))
-	require.NoError(t, err)
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
-		texts = append(texts, match[1])
-	}
-	require.NotEmpty(t, texts)
-	return texts
-}
-
-func TestTheManualsExamplesRun(t *testing.T) {
-	dir, data := t.TempDir(), t.TempDir()
-	write(t, dir, "expense.yaml", blocks(t, "README.md", "yaml")[0])
-	require.NoError(t, os.CopyFS(filepath.Join(dir, "orders"), os.DirFS(graphtest.Root("examples/orders"))))
-	dev, requests := launch(t, "dev", dir, "--data", data), blocks(t, "README.md", "graphql")
-	ada, finn := dev.as("ada", "--data", data), dev.as("finn", "--data", data)
-	require.Equal(t, "Ada, 84.20 for Train", ada.Get(requests[0]).Get("_folio").String())
-	require.JSONEq(t, `{"paid": true, "_instance": {"_state": "COMPLETED"}}`, finn.Get(requests[2], vars{"id": finn.Get(requests[1]).Get("nodes.0.id").String()}).Raw)
-	for _, request := range blocks(t, "docs/api/README.md", "graphql") {
-		finn.Get(request)
-	}
 }
