@@ -1,6 +1,6 @@
 # Generates the executor and models of /admin/graphql: go tool gqlgen generate
 schema: [graph/admin/*.graphqls]
-exec: { filename: graph/admin/generated.go, package: admin }
+exec: { filename: graph/admin/generated.go, package: admin, worker_limit: 8 } # or each item of a list gets a goroutine at once
 model: { filename: graph/admin/generated_models.go, package: admin }
 nullable_input_omittable: true
 omit_slice_element_pointers: true

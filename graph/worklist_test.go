@@ -3,6 +3,7 @@ package graph_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -121,4 +122,39 @@ activities:
 		require.InDelta(t, 55, rowsRead(c), 5)
 	}
 	require.EqualValues(t, 5000, ann.Get(`{ jobWorklist { totalCount } }`).Get("totalCount").Int())
+}
+
+// The plans of a write are kept, and may date from when its tables held one row.
+func TestAnActionReadsNoMoreRowsAsTheListGrows(t *testing.T) {
+	const jobs, done = 1000, 100
+	node := graphtest.Start(t, `directory: { users: { ann: {} } }`, `
+process: Job
+data: { amount: { type: Int, indexed: true } }
+activities:
+  Work: { destinations: [ann], events: [{ client: Do, actions: [done] }] }`)
+	db := graphtest.Connect(t, node.Database)
+	t.Run("work", func(t *testing.T) {
+		ann := node.As("ann").At(graphtest.Join(t, node.Database+"&application_name=work").URL)
+		finish := func(count int) {
+			ids := list(ann.Get(`query($n: Int) { jobWorklist(first: $n) { nodes { id } } }`, vars{"n": count}).Get("nodes.#.id"))
+			for part := range slices.Chunk(ids, 10) {
+				ann.Get(`mutation($ids: [ID!]!) { tasksAct(ids: $ids, action: "done") { id } }`, vars{"ids": part})
+			}
+		}
+		startMany(ann, "Job", 41, func(i int) vars { return vars{"amount": i} })
+		finish(40)
+		_, err := db.Exec(t.Context(), "vacuum analyze")
+		require.NoError(t, err)
+		startMany(ann, "Job", 20, func(i int) vars { return vars{"amount": i} })
+		finish(20)
+		startMany(ann, "Job", jobs, func(i int) vars { return vars{"amount": i} })
+		finish(done)
+		require.EqualValues(t, jobs-done+1, ann.Get(`{ jobList(where: {_state: {eq: ACTIVE}}) { totalCount } }`).Get("totalCount").Int())
+	})
+	_, err := db.Exec(t.Context(), `select pg_terminate_backend(pid, 60000) from pg_stat_activity where application_name = 'work'`)
+	require.NoError(t, err)
+	var read int
+	require.NoError(t, db.QueryRow(t.Context(), `select (select sum(idx_tup_read) from pg_stat_user_indexes i where i.relid = t.relid) + seq_tup_read
+		from pg_stat_user_tables t where relname like 'open\_job\_%'`).Scan(&read))
+	require.InDelta(t, 400, read, 200)
 }

@@ -95,8 +95,14 @@ func (s *step) removeAll() {
 // settle runs the branches until each waits, has failed or has ended.
 func (s *step) settle() {
 	for moved := !s.in.Flow.Suspended; moved; {
+		var restless []*Branch
+		for _, b := range s.in.Flow.Branches {
+			if !b.rests() {
+				restless = append(restless, b)
+			}
+		}
 		moved = false
-		for _, b := range slices.Clone(s.in.Flow.Branches) {
+		for _, b := range restless {
 			for !b.rests() && slices.Contains(s.in.Flow.Branches, b) && s.advance(b) {
 				moved, s.Changed = true, true
 			}

@@ -7372,7 +7372,7 @@ func (ec *executionContext) marshalNAuditEntry2githubᚗcomᚋrouteslipᚋroutes
 }
 
 func (ec *executionContext) marshalNAuditEntry2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐAuditEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []AuditEntry) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAuditEntry2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐAuditEntry(ctx, sel, v[i])
@@ -7449,7 +7449,7 @@ func (ec *executionContext) marshalNDeadLetter2githubᚗcomᚋrouteslipᚋroutes
 }
 
 func (ec *executionContext) marshalNDeadLetter2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeadLetterᚄ(ctx context.Context, sel ast.SelectionSet, v []DeadLetter) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDeadLetter2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeadLetter(ctx, sel, v[i])
@@ -7477,7 +7477,7 @@ func (ec *executionContext) marshalNDeployedTable2githubᚗcomᚋrouteslipᚋrou
 }
 
 func (ec *executionContext) marshalNDeployedTable2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeployedTableᚄ(ctx context.Context, sel ast.SelectionSet, v []DeployedTable) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDeployedTable2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeployedTable(ctx, sel, v[i])
@@ -7497,7 +7497,7 @@ func (ec *executionContext) marshalNDeployment2githubᚗcomᚋrouteslipᚋroutes
 }
 
 func (ec *executionContext) marshalNDeployment2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeploymentᚄ(ctx context.Context, sel ast.SelectionSet, v []Deployment) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDeployment2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐDeployment(ctx, sel, v[i])
@@ -7517,7 +7517,7 @@ func (ec *executionContext) marshalNEventType2githubᚗcomᚋrouteslipᚋroutesl
 }
 
 func (ec *executionContext) marshalNEventType2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐEventTypeᚄ(ctx context.Context, sel ast.SelectionSet, v []EventType) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNEventType2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐEventType(ctx, sel, v[i])
@@ -7599,7 +7599,7 @@ func (ec *executionContext) marshalNIdentity2githubᚗcomᚋrouteslipᚋroutesli
 }
 
 func (ec *executionContext) marshalNIdentity2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐIdentityᚄ(ctx context.Context, sel ast.SelectionSet, v []Identity) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNIdentity2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐIdentity(ctx, sel, v[i])
@@ -7651,7 +7651,7 @@ func (ec *executionContext) marshalNKey2githubᚗcomᚋrouteslipᚋrouteslipᚋg
 }
 
 func (ec *executionContext) marshalNKey2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐKeyᚄ(ctx context.Context, sel ast.SelectionSet, v []Key) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNKey2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐKey(ctx, sel, v[i])
@@ -7687,7 +7687,7 @@ func (ec *executionContext) marshalNMail2githubᚗcomᚋrouteslipᚋrouteslipᚋ
 }
 
 func (ec *executionContext) marshalNMail2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐMailᚄ(ctx context.Context, sel ast.SelectionSet, v []Mail) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNMail2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐMail(ctx, sel, v[i])
@@ -7715,7 +7715,7 @@ func (ec *executionContext) marshalNPolicy2githubᚗcomᚋrouteslipᚋrouteslip�
 }
 
 func (ec *executionContext) marshalNPolicy2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐPolicyᚄ(ctx context.Context, sel ast.SelectionSet, v []Policy) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPolicy2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐPolicy(ctx, sel, v[i])
@@ -7735,7 +7735,7 @@ func (ec *executionContext) marshalNSchedule2githubᚗcomᚋrouteslipᚋroutesli
 }
 
 func (ec *executionContext) marshalNSchedule2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚋmodelᚐScheduleᚄ(ctx context.Context, sel ast.SelectionSet, v []model.Schedule) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSchedule2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚋmodelᚐSchedule(ctx, sel, v[i])
@@ -7783,7 +7783,7 @@ func (ec *executionContext) unmarshalNScope2ᚕgithubᚗcomᚋrouteslipᚋroutes
 }
 
 func (ec *executionContext) marshalNScope2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐScopeᚄ(ctx context.Context, sel ast.SelectionSet, v []Scope) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNScope2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐScope(ctx, sel, v[i])
@@ -7803,7 +7803,7 @@ func (ec *executionContext) marshalNSetting2githubᚗcomᚋrouteslipᚋrouteslip
 }
 
 func (ec *executionContext) marshalNSetting2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐSettingᚄ(ctx context.Context, sel ast.SelectionSet, v []Setting) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSetting2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐSetting(ctx, sel, v[i])
@@ -7901,7 +7901,7 @@ func (ec *executionContext) marshalNUser2githubᚗcomᚋrouteslipᚋrouteslipᚋ
 }
 
 func (ec *executionContext) marshalNUser2ᚕgithubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐUserᚄ(ctx context.Context, sel ast.SelectionSet, v []User) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNUser2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐUser(ctx, sel, v[i])
@@ -7934,7 +7934,7 @@ func (ec *executionContext) marshalN__Directive2githubᚗcomᚋ99designsᚋgqlge
 }
 
 func (ec *executionContext) marshalN__Directive2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirectiveᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.Directive) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Directive2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirective(ctx, sel, v[i])
@@ -7978,7 +7978,7 @@ func (ec *executionContext) unmarshalN__DirectiveLocation2ᚕstringᚄ(ctx conte
 }
 
 func (ec *executionContext) marshalN__DirectiveLocation2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__DirectiveLocation2string(ctx, sel, v[i])
@@ -8006,7 +8006,7 @@ func (ec *executionContext) marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlg
 }
 
 func (ec *executionContext) marshalN__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValue(ctx, sel, v[i])
@@ -8034,7 +8034,7 @@ func (ec *executionContext) marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋg
 }
 
 func (ec *executionContext) marshalN__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, sel, v[i])
@@ -8176,7 +8176,7 @@ func (ec *executionContext) marshalOScope2ᚕgithubᚗcomᚋrouteslipᚋroutesli
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNScope2githubᚗcomᚋrouteslipᚋrouteslipᚋgraphᚋadminᚐScope(ctx, sel, v[i])
@@ -8255,7 +8255,7 @@ func (ec *executionContext) marshalO__EnumValue2ᚕgithubᚗcomᚋ99designsᚋgq
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__EnumValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐEnumValue(ctx, sel, v[i])
@@ -8274,7 +8274,7 @@ func (ec *executionContext) marshalO__Field2ᚕgithubᚗcomᚋ99designsᚋgqlgen
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Field2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐField(ctx, sel, v[i])
@@ -8293,7 +8293,7 @@ func (ec *executionContext) marshalO__InputValue2ᚕgithubᚗcomᚋ99designsᚋg
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValue(ctx, sel, v[i])
@@ -8312,7 +8312,7 @@ func (ec *executionContext) marshalO__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgen�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, sel, v[i])
