@@ -1,7 +1,6 @@
 package definition_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -50,16 +49,10 @@ p.yaml:16:30: unknown activity "Chek"; did you mean "Check"?
 p.yaml:17:17: data.cost + 1 gives number, but Boolean is needed`)
 }
 
-func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
-	places := map[string]string{
-		"{ process: P, activities: { A: { data: { a: { type: Int, %s: true } }, destinations: a, events: [{ client: C, actions: a }] } } }": "indexed onDemand",
-	}
-	for place, keys := range places {
-		for key := range strings.FieldsSeq(keys) {
-			_, err := read(fmt.Sprintf(place, key))
-			require.Error(t, err, key)
-			require.Regexp(t, `^p.yaml:1:\d+: [^\n]*"`+key+`"[^\n]* is not supported yet$`, err.Error())
-		}
+func TestAKeyOfTheProcessesOwnDatafieldsIsRefusedElsewhere(t *testing.T) {
+	for _, key := range []string{"indexed", "onDemand"} {
+		_, err := read("{ process: P, activities: { A: { data: { a: { type: Int, " + key + ": true } }, destinations: a, events: [{ client: C, actions: a }] } } }")
+		require.EqualError(t, err, `p.yaml:1:58: "`+key+`" is no activity datafield key: put the field in the process's own data`)
 	}
 }
 

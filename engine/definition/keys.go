@@ -12,12 +12,12 @@ import (
 type keys struct {
 	of    string
 	known []format.Key
-	// unbuilt are keys of a like map that this release cannot honour here.
-	unbuilt []string
+	// misplaced are keys that only a process's own datafields take.
+	misplaced []string
 }
 
-func keysOf[T any](what string, unbuilt ...string) keys {
-	return keys{what, format.Keys(reflect.TypeFor[T]()), unbuilt}
+func keysOf[T any](what string, misplaced ...string) keys {
+	return keys{what, format.Keys(reflect.TypeFor[T]()), misplaced}
 }
 
 // get returns nil for an unknown key.

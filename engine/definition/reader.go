@@ -46,17 +46,13 @@ func (r *reader) unknown(n *node, what string, candidates []string) {
 	r.Add(n.pos, "unknown %s %s%s", what, fault.Quote(n.Text), hint)
 }
 
-func (r *reader) unbuilt(n *node, what string) {
-	r.Add(n.pos, "%s is not supported yet", what)
-}
-
 // object checks that n is a map with only the allowed keys. It never returns nil.
 func (r *reader) object(n *node, allowed keys) *node {
 	for key := range r.entries(n) {
-		if slices.Contains(allowed.unbuilt, key.Text) {
-			r.unbuilt(key, fmt.Sprintf("the %s key %q", allowed.of, key.Text))
+		if slices.Contains(allowed.misplaced, key.Text) {
+			r.Add(key.pos, "%q is no %s key: put the field in the process's own data", key.Text, allowed.of)
 		} else if allowed.get(key.Text) == nil {
-			r.unknown(key, allowed.of+" key", slices.Concat(allowed.names(), allowed.unbuilt))
+			r.unknown(key, allowed.of+" key", slices.Concat(allowed.names(), allowed.misplaced))
 		}
 	}
 	if n == nil {

@@ -2,10 +2,8 @@ package machine
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/routeslip/routeslip/engine/directory"
-	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
 )
 
@@ -97,57 +95,4 @@ func (env *Env) offer(instances Instances, ids []string) error {
 		env.offered[id] = found[id]
 	}
 	return err
-}
-
-// runChild starts a subprocess. Its parent hears that it has begun, or why not.
-func runChild(env *Env, instances Instances, id ident.ID, start startChild, number int) (messages []message, err error) {
-	if number > MaxSubprocesses {
-		return []message{{start.parent.Instance, Finish{Wait: id, Error: fmt.Sprintf("%d subprocesses started with no wait between them", MaxSubprocesses), fatal: true}}}, nil
-	}
-	messages, err = stepOnce(env, instances, New(env.Catalog[start.process], id), start)
-	switch {
-	case err != nil && fault.CodeOf(err) != fault.Internal:
-		return []message{{start.parent.Instance, Finish{Wait: id, Error: start.process + " cannot start: " + err.Error()}}}, nil
-	case !start.parent.Waits:
-		messages = append(messages, message{start.parent.Instance, Finish{Wait: id}})
-	}
-	return messages, err
-}
-
-// startChild begins a subprocess. Its `with` may set any field.
-type startChild struct {
-	process, originator string
-	data                map[string]any
-	files               Files
-	parent              Parent
-}
-
-func (c startChild) apply(s *step) error {
-	s.in.Flow.Parent, s.received = &c.parent, c.files
-	return s.start(c.originator, c.data, s.held, nil)
-}
-
-// cancelChild ends a subprocess whose parent no longer waits for it.
-type cancelChild struct{}
-
-func (cancelChild) apply(s *step) error {
-	if !s.in.Finished() {
-		s.cancel(about("comment", "Its parent no longer waits for it."))
-	}
-	return nil
-}
-
-func (s *step) reportToParent() {
-	parent := s.in.Flow.Parent
-	if parent == nil || !parent.Waits {
-		return
-	}
-	finish := Finish{Wait: s.in.ID}
-	if s.in.State == Cancelled {
-		finish.Error = "the subprocess " + s.in.Process + " was cancelled"
-	} else if parent.WantsData {
-		s.requireAll()
-		finish.Result, finish.files = s.in.Data, s.held(nil)
-	}
-	s.messages = append(s.messages, message{parent.Instance, finish})
 }

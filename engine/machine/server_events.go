@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/routeslip/routeslip/engine/definition"
-	"github.com/routeslip/routeslip/engine/directory"
-	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/engine/script"
 	"github.com/routeslip/routeslip/engine/value"
 )
@@ -130,89 +126,4 @@ func (s *step) script(b *Branch, e *definition.ScriptEvent) error {
 		}
 	}
 	return s.change(writes, b.Activity, false)
-}
-
-func (s *step) email(b *Branch, e *definition.EmailEvent) (err error) {
-	mail := &outbound.Mail{ID: s.serial(s.NewID())}
-	for _, template := range e.To {
-		texts, err := s.texts(b, template, false)
-		if err != nil {
-			return err
-		}
-		for _, text := range texts {
-			addresses := s.addresses(text)
-			if addresses == nil {
-				return fmt.Errorf("%s is no e-mail address, and no user or group with one", template.Source)
-			}
-			mail.To = append(mail.To, addresses...)
-		}
-	}
-	if mail.To = slices.Compact(slices.Sorted(slices.Values(mail.To))); mail.To == nil {
-		return errors.New("the mail has nobody to go to")
-	}
-	if mail.Subject, err = s.text(b, e.Subject); err != nil {
-		return err
-	}
-	if mail.Attachments, err = s.enclosures(b, e.Attach); err != nil {
-		return err
-	}
-	if mail.Body, err = s.text(b, e.Body); err == nil {
-		s.Effects = append(s.Effects, Effect{Mail: mail, Summary: e.Summary})
-	}
-	return err
-}
-
-// addresses returns an address itself, or those of a principal's people.
-func (s *step) addresses(text string) (addresses []string) {
-	if address, err := directory.Email(text); err == nil && address != "" {
-		return []string{address}
-	}
-	principal, _ := directory.Principal(text)
-	for _, u := range s.Directory.Members(principal) {
-		if u.Email != "" {
-			addresses = append(addresses, u.Email)
-		}
-	}
-	return addresses
-}
-
-func (s *step) subprocess(b *Branch, e *definition.SubprocessEvent, wait *Wait) error {
-	parent := Parent{Instance: s.in.ID, Depth: 1, Waits: e.Wait, WantsData: e.Into != nil}
-	if s.in.Flow.Parent != nil && e.Wait {
-		parent.Depth += s.in.Flow.Parent.Depth
-	}
-	if parent.Depth > MaxSubprocessDepth {
-		return fatal{fmt.Errorf("subprocesses may be nested at most %d deep", MaxSubprocessDepth)}
-	}
-	originator, err := s.originatorFor(b, e)
-	if err != nil {
-		return err
-	}
-	s.require(e.With.Reads())
-	with, err := e.With.Eval(s.scope(b))
-	if err == nil {
-		start := startChild{process: e.Process, originator: originator, data: maps.Clone(with.(map[string]any)), files: s.held(nil), parent: parent}
-		s.messages = append(s.messages, message{wait.ID, start})
-	}
-	return err
-}
-
-// secrets returns those that the version names.
-func (s *step) secrets() map[string]string {
-	secrets := map[string]string{}
-	for _, name := range s.version.Secrets {
-		if secret := s.Secret(name); secret != "" {
-			secrets[name] = secret
-		}
-	}
-	return secrets
-}
-
-// redact removes the version's secrets from text that will be kept.
-func (s *step) redact(text string) string {
-	for _, secret := range s.secrets() {
-		quoted := value.AppendString(nil, secret)
-		text = strings.NewReplacer(secret, "[secret]", string(quoted[1:len(quoted)-1]), "[secret]").Replace(text)
-	}
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD")
 }
