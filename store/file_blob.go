@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"gocloud.dev/blob"
 	"gocloud.dev/blob/fileblob"
 	"gocloud.dev/blob/s3blob"
@@ -88,7 +89,7 @@ func blobFailure(ctx context.Context, told *fault.Error, key string, cause error
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	slog.Error("the blob store failed", "key", key, "error", cause)
+	slog.Error("the blob store failed", "key", key, "error", cause.Error()) // its own format is a stack trace
 	return told
 }
 
@@ -149,7 +150,7 @@ func (f *Files) openBlob(ctx context.Context, file File) (io.ReadSeekCloser, err
 	if f.bucket == nil {
 		return nil, errNoBucket
 	}
-	content, err := f.bucket.NewReader(ctx, file.key(), nil)
+	content, err := f.bucket.NewReader(ctx, file.key(), &blob.ReaderOptions{BeforeRead: quietly})
 	switch {
 	case gcerrors.Code(err) == gcerrors.NotFound:
 		return nil, blobFailure(ctx, errBlobLost, file.key(), err)
@@ -160,6 +161,15 @@ func (f *Files) openBlob(ctx context.Context, file File) (io.ReadSeekCloser, err
 		return nil, blobFailure(ctx, errBlobLost, file.key(), fmt.Errorf("it has %d bytes, not %d", content.Size(), file.Size))
 	}
 	return content, nil
+}
+
+// quietly keeps the SDK from writing a line to standard error for each range, which has no checksum.
+func quietly(as func(any) bool) error {
+	var options *[]func(*s3.Options)
+	if as(&options) {
+		*options = append(*options, func(o *s3.Options) { o.DisableLogOutputChecksumValidationSkipped = true })
+	}
+	return nil
 }
 
 func (f *Files) deleteBlob(ctx context.Context, file File) error {
