@@ -2,6 +2,7 @@ package graph_test
 
 import (
 	"fmt"
+	"net"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -24,4 +25,35 @@ func TestNewerJobTablesAreRefusedBeforeAnyMigration(t *testing.T) {
 	stored := store.Format{Own: known.Own - 1, Jobs: known.Jobs + 1}
 	require.ErrorContains(t, err, "has format "+stored.String()+", but this release knows only format "+known.String())
 	require.Zero(t, rowsIn(t, node, "routeslip.migration where version_id > "+fmt.Sprint(stored.Own)))
+}
+
+func TestARunningNodeEndsWhenALaterReleaseMigrates(t *testing.T) {
+	database, known := graphtest.Database(t), store.KnownFormat()
+	node, err := graph.Open(t.Context(), database, graph.Options{})
+	require.NoError(t, err)
+	defer node.Close()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	db := graphtest.Connect(t, database)
+	announced := func() (format []int64) {
+		require.NoError(t, db.QueryRow(t.Context(), "select format from routeslip.head").Scan(&format))
+		return format
+	}
+
+	_, err = db.Exec(t.Context(), "update routeslip.head set format = $1, epoch = epoch + 1", []int64{known.Own + 1, known.Jobs})
+	require.NoError(t, err)
+	_, err = node.Gateway().Store.Enroll(t.Context(), "ann", false, "test")
+	require.ErrorIs(t, err, store.ErrSuperseded)
+	require.ErrorIs(t, node.Serve(t.Context(), listener), store.ErrSuperseded)
+
+	// That release migrated nothing, so this one may start again.
+	graphtest.Join(t, database).As("ann")
+	require.Equal(t, []int64{known.Own, known.Jobs}, announced())
+
+	// It announces its own format before a migration, even one that fails.
+	_, err = db.Exec(t.Context(), "update routeslip.head set format = '{}'; drop table routeslip.river_migration")
+	require.NoError(t, err)
+	_, err = graph.Open(t.Context(), database, graph.Options{})
+	require.ErrorContains(t, err, "already exists")
+	require.Equal(t, []int64{known.Own, known.Jobs}, announced())
 }

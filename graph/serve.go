@@ -2,11 +2,13 @@ package graph
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"os"
 
 	"github.com/routeslip/routeslip/graph/transport"
+	"github.com/routeslip/routeslip/store"
 )
 
 // Serve answers requests until ctx ends, and then lets those that have begun finish.
@@ -19,6 +21,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	select {
 	case err := <-failed:
 		return err
+	case <-s.gateway.Store.Superseded(): // at once, since it no longer learns of revoked rights
+		return errors.Join(store.ErrSuperseded, server.Close())
 	case <-ctx.Done():
 		return s.handOver(server)
 	}

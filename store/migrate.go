@@ -28,6 +28,9 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err := refuseNewer(ctx, conn); err != nil {
 		return err
 	}
+	if err := announceFormat(ctx, conn); err != nil {
+		return err
+	}
 	// "if not exists" would need the right to create schemas even when it does.
 	const createSchema = `do $$ begin if to_regnamespace('routeslip') is null then create schema routeslip; end if; end $$`
 	if _, err := conn.Exec(ctx, createSchema); err != nil {

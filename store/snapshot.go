@@ -46,8 +46,12 @@ func (s *Store) Sync(ctx context.Context) error {
 	next := &snapshot{World: new(*old.World), layouts: old.layouts, tags: old.tags, matches: old.matches}
 	var versions []storedVersion
 	err := pgx.BeginTxFunc(ctx, s.internal, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) (err error) {
-		if err := tx.QueryRow(ctx, "select epoch, generation from head").Scan(&next.Epoch, &next.Generation); err != nil || next.Epoch == old.Epoch {
+		var later bool
+		if err := tx.QueryRow(ctx, "select epoch, generation, format > $1 from head", KnownFormat().array()).Scan(&next.Epoch, &next.Generation, &later); err != nil || next.Epoch == old.Epoch {
 			return err
+		}
+		if later {
+			return s.supersede()
 		}
 		if next.Generation != old.Generation {
 			if versions, err = readVersions(ctx, tx); err != nil {

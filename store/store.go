@@ -55,6 +55,7 @@ type Store struct {
 	writes           *writeQueue
 	reads            chan *read
 	written, pending chan struct{}
+	superseded       chan struct{}
 	keys             sync.Map // the hash of an API key, to its world.Session
 	sessions         *lru.Cache[[sha256.Size]byte, Session]
 	used             sync.Map // each versionKey that is known to have an instance
@@ -78,6 +79,7 @@ func Open(ctx context.Context, url string, options Options) (_ *Store, err error
 		options.OnRead = func(string) {}
 	}
 	s := &Store{options: options, primary: primary, writes: &writeQueue{held: map[subject]*batch{}}, written: make(chan struct{}, 1), pending: make(chan struct{}, 1), closed: make(chan struct{})}
+	s.superseded = make(chan struct{}, 1)
 	s.sessions, _ = lru.New[[sha256.Size]byte, Session](cachedSessions) // fails only for a size below 1
 	if err := s.migrate(ctx); err != nil {
 		return nil, err
