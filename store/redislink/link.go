@@ -14,11 +14,14 @@ import (
 
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
+	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
 const (
-	timeout       = time.Second
-	probeInterval = time.Second
+	timeout        = time.Second
+	probeInterval  = time.Second
+	silence        = 3 * probeInterval
+	resubscribeGap = 100 * time.Millisecond
 	// wakeGap is the least time between two wake-ups that a node sends.
 	wakeGap = 2 * time.Millisecond
 )
@@ -46,6 +49,8 @@ func New(address string) (*Link, error) {
 	}
 	options.MaxRetries, options.DialerRetries, options.ContextTimeoutEnabled = -1, 1, true
 	options.DialTimeout, options.ReadTimeout, options.WriteTimeout = timeout, timeout, timeout
+	// By default, each new connection asks for notices of maintenance, which may stretch the timeouts to 10 seconds.
+	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	return &Link{client: redis.NewClient(options), node: rand.Text(), written: make(chan struct{}, 1)}, nil
 }
 
@@ -71,13 +76,27 @@ func (l *Link) Announce() {
 	}
 }
 
+// listen subscribes anew when it hears nothing, not even the node's own probes.
+// The library's check only sends a ping, and so misses a Redis that has stopped answering.
 func (l *Link) listen(ctx context.Context, wake func()) {
-	subscription := l.client.Subscribe(ctx, l.prefix+"written")
-	context.AfterFunc(ctx, func() { _ = subscription.Close() })
-	// Each renewal of the subscription wakes too, for what was missed before it.
-	for received := range subscription.ChannelWithSubscriptions() {
-		if message, ok := received.(*redis.Message); !ok || message.Payload != l.node {
-			wake()
+	for ctx.Err() == nil {
+		subscription := l.client.Subscribe(ctx, l.prefix+"written", l.prefix+"probe")
+		release := context.AfterFunc(ctx, func() { _ = subscription.Close() })
+		for {
+			received, err := subscription.ReceiveTimeout(ctx, silence)
+			if err != nil {
+				break
+			}
+			// Each renewal of the subscription wakes too, for what was missed before it.
+			if message, ok := received.(*redis.Message); !ok || message.Payload != l.node && message.Payload != "" {
+				wake()
+			}
+		}
+		release()
+		_ = subscription.Close()
+		select {
+		case <-ctx.Done():
+		case <-time.After(resubscribeGap):
 		}
 	}
 }
