@@ -148,6 +148,10 @@ func (b builder) carryOut(ctx context.Context, d Deployment, p *Plan) error {
 	}
 	by := author{d.By, "deploy"}
 	err := b.store.administer(ctx, by, func(c *control) error {
+		// If the lock was lost with its connection, another deployment may have undone what was built.
+		if err := b.exec(ctx, "select"); err != nil {
+			return err
+		}
 		if err := by.record(ctx, c, p.audited(d.Name)...); err != nil {
 			return err
 		}
@@ -214,12 +218,15 @@ func (c *control) putVersions(ctx context.Context, d Deployment, p *Plan) error 
 	return c.SendBatch(ctx, batch).Close()
 }
 
-// tidy removes what the versions that now serve do not need, whether the
-// deployment took effect or not. The next one does it if this one cannot.
+// tidy removes what the versions that now serve do not need, whether this
+// deployment took effect or not, and what one that was cut off has left.
 func (b builder) tidy(ctx context.Context, p *Plan) {
-	for _, process := range p.Processes {
-		l := b.store.current.Load().layouts[process.Name]
-		if l == nil {
+	// A switch whose answer was lost may have committed, or be about to. By the old layouts, its indexes would go.
+	if b.exec(ctx, "select from head for share") != nil || b.store.Sync(ctx) != nil {
+		return
+	}
+	for _, l := range b.store.current.Load().layouts {
+		if len(l.kept) == len(l.ready) && p.Catalog[l.Name] == p.Before.Catalog[l.Name] {
 			continue
 		}
 		err := b.dropUnusedIndexes(ctx, l)
