@@ -7,9 +7,7 @@ import (
 	"log/slog"
 	"maps"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/riverqueue/river"
 
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
@@ -26,15 +24,9 @@ const (
 	callSettings = `savepoint call; set constraints all immediate; set local search_path to default; set local timezone to default;
 		set local plan_cache_mode to default; set local enable_seqscan to default; set local enable_bitmapscan to default;
 		set local enable_sort to default; set local enable_hashjoin to default; set local statement_timeout = '5s';`
-	// callAttempts bounds those of a call to another database.
-	callAttempts = 6
 )
 
 var afterCall = "release call;" + pinnedSettings.Local()
-
-type callJob struct{ machine.Call }
-
-func (callJob) Kind() string { return callKind }
 
 // Call begins the group's transaction early, for a table of Routeslip's own
 // database, and leaves one of another to a job. A command waits for a locked row
@@ -69,32 +61,6 @@ func (g *group) Call(call machine.Call) (*machine.Finish, error) {
 	return w.finish(g.ctx, g.conn, call, result, failure), err
 }
 
-func (e *effects) call(ctx context.Context, j *river.Job[callJob]) error {
-	now, call := e.current.Load(), j.Args.Call
-	if now.Shared.Objects[call.Object] == nil {
-		return e.tell(call.Instance, machine.Finish{Wait: call.Wait, Error: call.Object + " is no longer deployed"})
-	}
-	w := e.callWriter(now, call, nil)
-	var result any
-	pool, failure := e.database(w.object.Connection)
-	if failure == nil {
-		failure = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) (err error) {
-			w.db = tx
-			result, err = w.call(ctx)
-			return err
-		})
-	}
-	if passing := cmp.Or(Refusal(failure), &fault.Error{}).Code == fault.Unavailable || errors.Is(failure, ErrNoConnection); passing && j.Attempt < callAttempts || ctx.Err() != nil {
-		return cmp.Or(failure, ctx.Err())
-	}
-	if failure == nil {
-		if err := e.logEvent(ctx, w.event); err != nil { // another attempt would write the row again
-			slog.Warn("the event of a call was not recorded", "object", call.Object, "error", err)
-		}
-	}
-	return e.tell(call.Instance, *w.finish(ctx, pool, call, result, failure))
-}
-
 func (s *Store) callWriter(now *snapshot, call machine.Call, db querier) *rowWriter {
 	w := &rowWriter{
 		View:     &View{snapshot: now, User: directory.NewUser(directory.Account{ID: call.Actor}), store: s},
@@ -111,14 +77,18 @@ func (s *Store) callWriter(now *snapshot, call machine.Call, db querier) *rowWri
 	return w
 }
 
+func (w *rowWriter) writes() bool {
+	return w.Method != definition.ReadRow && w.Method != definition.ListRows
+}
+
 // call returns a row as an object, nil if a read finds none, or the rows of a list.
 func (w *rowWriter) call(ctx context.Context) (any, error) {
-	if w.Method != definition.ReadRow && w.Method != definition.ListRows {
+	if w.writes() {
 		row, err := w.write(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return w.decode(row), nil
+		return w.decode(row.JSON), nil
 	}
 	where := map[string]any{}
 	for name, v := range w.Key {
@@ -137,7 +107,7 @@ func (w *rowWriter) call(ctx context.Context) (any, error) {
 	sql := "select " + sqlb.Join(cells.list, ", ") + " from " + w.scope.table() + " where " + w.scope.filter(w.scope, filter) + " order by " + order + " limit " + sqlb.Int(query.MaxPageSize+1)
 	rows, _ := w.db.Query(ctx, string(sql), w.scope.args...)
 	err = scanRows(rows, func(fields []pgconn.FieldDescription, row [][]byte) {
-		list = append(list, w.decode(cells.scan(fields, row)))
+		list = append(list, w.decode(cells.scan(fields, row).JSON))
 	})
 	switch {
 	case err != nil || cells.changed != nil:
@@ -153,11 +123,11 @@ func (w *rowWriter) call(ctx context.Context) (any, error) {
 }
 
 // decode keeps a value that no datafield could hold, such as NaN, as it is shown.
-func (w *rowWriter) decode(row *Row) map[string]any {
+func (w *rowWriter) decode(cell func(query.Property) []byte) map[string]any {
 	object := map[string]any{}
 	for _, c := range w.object.Columns {
 		var raw any
-		_ = value.Unmarshal(row.JSON(query.Property(c.Name)), &raw) // an empty cell is null
+		_ = value.Unmarshal(cell(query.Property(c.Name)), &raw) // an empty cell is null
 		v, err := c.Type.Stored(raw)
 		if object[c.Name] = v; err != nil {
 			object[c.Name] = value.Text(raw)

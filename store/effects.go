@@ -86,16 +86,18 @@ func (e *effects) request(ctx context.Context, j *river.Job[requestJob]) error {
 		request.Hosts = append(request.Hosts, e.Hosts...)
 		finish.Response, failure = outbound.Do(ctx, *request)
 		if failure != nil && !outbound.IsPermanent(failure) {
-			if j.Attempt < j.Args.Attempts || ctx.Err() != nil {
-				return errors.New("the request failed, and will be tried again") // its cause might name a secret host
-			}
-			if j.Attempt > 1 {
-				failure = fmt.Errorf("after %d attempts: %w", j.Attempt, failure)
+			switch attempts := attemptsOf(j.JobRow); {
+			case ctx.Err() != nil:
+				return ctx.Err()
+			case attempts < j.Args.Attempts:
+				return errAway // the cause might name a secret host
+			case attempts > 1:
+				failure = fmt.Errorf("after %d attempts: %w", attempts, failure)
 			}
 		}
 	}
-	if failure != nil {
-		finish.Error, finish.Refused = failure.Error(), j.Attempt == 1 && outbound.IsPermanent(failure)
+	if failure != nil { // River does not count an attempt that a stop has cut off, though its request may have arrived
+		finish.Error, finish.Refused = failure.Error(), len(j.AttemptedBy) == 1 && outbound.IsPermanent(failure)
 	}
 	return e.tell(j.Args.Instance, finish)
 }

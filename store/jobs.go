@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"log/slog"
 	"math"
 	"math/rand/v2"
@@ -11,7 +10,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivertype"
@@ -33,6 +31,10 @@ const (
 	digestKind  = "digest"
 
 	jobTimeout = 45 * time.Second
+	// jobGrace is how long running jobs have when a node stops. Those that it cuts off run again.
+	jobGrace = 3 * time.Second
+	// endlessly is the most attempts that River can count: over seven months of them.
+	endlessly = math.MaxInt16
 	// jobPoll is how late a timer or a retry can be.
 	jobPoll    = 500 * time.Millisecond
 	maxBackOff = 10 * time.Minute
@@ -58,11 +60,11 @@ func jobFor(instance ident.ID, e machine.Effect) job {
 
 // Jobs go straight into River's table, in the pipeline of their step. They are
 // "available" even if they are for later: River takes none before its time, and
-// its scheduler would add seconds. No job is ever given up by River itself.
+// its scheduler would add seconds.
 var insertJobs = sqlb.NewBulk(columnList("kind text, args jsonb, at timestamptz"), func(_, from sqlb.SQL) sqlb.SQL {
 	return `with added as (
 		insert into river_job (kind, queue, args, scheduled_at, max_attempts)
-		select kind, kind, args, coalesce(at, now()), ` + sqlb.Int(math.MaxInt16) + " from " + from + ` returning queue, scheduled_at)
+		select kind, kind, args, coalesce(at, now()), ` + sqlb.Int(endlessly) + " from " + from + ` returning queue, scheduled_at)
 		select pg_notify('routeslip.river_insert', json_build_object('queue', queue)::text) from added where scheduled_at <= now() group by queue`
 })
 
@@ -95,12 +97,13 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	if err != nil {
 		return nil, err
 	}
-	pool, lanes := s.primary.Pool(4, ownSettings, 0), s.primary.Pool(lanePool, pinnedSettings, 0)
+	pool, lanes, watch := s.primary.Pool(4, ownSettings, 0), s.primary.Pool(lanePool, pinnedSettings, 0), s.primary.Pool(1, pinnedSettings, 0)
 	e, workers := &effects{s, outside, files, pool, post}, river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(e.alarm))
 	river.AddWorker(workers, mailer{effects: e})
 	river.AddWorker(workers, river.WorkFunc(e.request))
 	river.AddWorker(workers, river.WorkFunc(e.call))
+	river.AddWorker(workers, river.WorkFunc(e.logChange))
 	river.AddWorker(workers, river.WorkFunc(e.refresh))
 	river.AddWorker(workers, &sweeper{files: files})
 	queues := map[string]river.QueueConfig{
@@ -112,11 +115,14 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	if outside.Mailer != nil { // otherwise mail waits for a node that can send it
 		queues[mailKind] = river.QueueConfig{MaxWorkers: 8}
 	}
+	held, log := &leases{running: map[*rivertype.JobRow]int64{}}, &jobLog{Handler: slog.Default().Handler()}
 	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Schema: "routeslip", Workers: workers, Queues: queues, RetryPolicy: backOff{}, PeriodicJobs: []*river.PeriodicJob{periodicSweep},
-		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: jobPoll, JobTimeout: jobTimeout, RescueStuckJobsAfter: jobTimeout,
-		PollOnly:                    s.primary.Pooled(), // which has no session to listen in
-		CompletedJobRetentionPeriod: time.Minute, Logger: slog.New(warnings{slog.Default().Handler()}),
+		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: jobPoll, JobTimeout: jobTimeout, RescueStuckJobsAfter: 2 * jobTimeout,
+		SoftStopTimeout: jobGrace, CompletedJobRetentionPeriod: time.Minute, Plugins: []rivertype.Plugin{held}, Logger: slog.New(log), ErrorHandler: log,
+		// A rebuild that a long report makes time out would leave an invalid index for ever, which every insert still fills.
+		ReindexerSchedule: river.NeverSchedule(),
+		PollOnly: s.primary.Pooled(), // which has no session to listen in
 	})
 	if err == nil {
 		err = client.Start(ctx)
@@ -124,31 +130,20 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	if err != nil {
 		pool.Close()
 		lanes.Close()
+		watch.Close()
 		return nil, err
 	}
 	s.post = post
 	running, cancel := context.WithCancel(ctx)
 	var following sync.WaitGroup
 	following.Go(func() { s.followLanes(running, lanes) })
+	following.Go(func() { held.keep(running, watch) })
 	return func() {
 		cancel()
-		stopWork(client, pool)
+		_ = client.Stop(ctx) // which fails only if ctx ends
 		following.Wait()
+		pool.Close()
+		watch.Close()
 		lanes.Close()
 	}, nil
 }
-
-// stopWork gives running jobs a moment. Those that it cuts off run again.
-func stopWork(client *river.Client[pgx.Tx], pool *pgxpool.Pool) {
-	defer pool.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
-	defer cancel()
-	if errors.Is(client.Stop(ctx), context.DeadlineExceeded) {
-		_ = client.StopAndCancel(context.Background())
-	}
-}
-
-// warnings keeps River's routine reports out of the log.
-type warnings struct{ slog.Handler }
-
-func (warnings) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }

@@ -45,10 +45,15 @@ func (v *View) WriteRow(ctx context.Context, w RowWrite) (row *Row, err error) {
 	writer := &rowWriter{View: v, RowWrite: w, object: o}
 	writer.begin()
 	var g *group
+	var foreign foreignWrite
 	ctx = context.WithoutCancel(ctx) // so that a caller who leaves cannot part a row from its event
 	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) (err error) {
 		writer.db = tx
-		if row, err = writer.write(ctx); err != nil || o.Connection != "" || writer.event == nil {
+		if row, err = writer.write(ctx); err != nil || writer.event == nil {
+			return err
+		}
+		if o.Connection != "" {
+			foreign, err = v.store.beforeCommit(ctx, tx, writer)
 			return err
 		}
 		if _, err := tx.Exec(ctx, ownSearchPath.Local()); err != nil {
@@ -73,20 +78,9 @@ func (v *View) WriteRow(ctx context.Context, w RowWrite) (row *Row, err error) {
 	case g != nil:
 		g.announce()
 	default:
-		err = v.store.logEvent(ctx, writer.event)
+		_ = v.store.afterCommit(ctx, foreign) // or its job does it
 	}
 	return row, err
-}
-
-// logEvent adds an event by itself, unless it is nil.
-func (s *Store) logEvent(ctx context.Context, e *machine.Event) error {
-	if e == nil {
-		return nil
-	}
-	return s.inGroup(ctx, s.internal, func(g *group) error {
-		g.events, g.dirty = []machine.Event{*e}, true
-		return nil
-	})
 }
 
 // rowWriter carries out a RowWrite within a transaction.
