@@ -78,7 +78,7 @@ func ward(t *testing.T) (database string, ids map[string]string) {
 func TestDoctorNamesEachKindOfDamage(t *testing.T) {
 	database, ids := ward(t)
 	require.Equal(t, "No fault was found. Instances checked: 9.\n", run(t, "doctor", "--database-url", database))
-	db := graphtest.Connect(t, database)
+	db := graphtest.Connect(t, graphtest.Superuser(database))
 	var index, open, column, byWay string
 	require.NoError(t, db.QueryRow(t.Context(), `select i.relname, o.relname, attname, b.relname from pg_class i, pg_class o, pg_attribute, pg_index, pg_class b
 		where i.relname ~ '^index_case_[0-9a-f]+$' and o.relname ~ '^open_case_[0-9a-f]+$' and attrelid = i.oid and attname ~ '^f_way'
