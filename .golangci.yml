@@ -53,6 +53,12 @@ linters:
             - { pkg: github.com/riverqueue, desc: jobs belong in store }
             - { pkg: github.com/redis, desc: Redis belongs in store }
             - { pkg: gocloud.dev, desc: the blob store belongs in store }
+        systems:
+          # main.go and http.go name only signals and errors that every system has.
+          files: ["!**/*_{unix,linux,windows,other}.go", "!$test", "!${config-path}/graph/graphtest/**", "!${config-path}/bench/**", "!**/routeslip/main.go", "!**/outbound/http.go"]
+          deny:
+            - { pkg: syscall, desc: it belongs in a file that is named for its system }
+            - { pkg: golang.org/x/sys, desc: it belongs in a file that is named for its system }
         graphql:
           files: ["!${config-path}/graph/**", "!${config-path}/cmd/**/*_test.go", "!${config-path}/bench/**"]
           deny:
