@@ -1,5 +1,5 @@
 // Package graph serves a node's HTTP endpoints: /graphql, whose schema follows
-// the deployed processes, /admin/graphql, /files, /export, the web app, and the probes.
+// the deployed processes, /admin/graphql, /files, /export, the web app, the probes and /metrics.
 package graph
 
 import (
@@ -19,6 +19,7 @@ import (
 	"github.com/routeslip/routeslip/graph/admin"
 	"github.com/routeslip/routeslip/graph/schema"
 	"github.com/routeslip/routeslip/graph/signin"
+	"github.com/routeslip/routeslip/graph/telemetry"
 	"github.com/routeslip/routeslip/graph/transport"
 	"github.com/routeslip/routeslip/smartobjects"
 	"github.com/routeslip/routeslip/store"
@@ -28,15 +29,17 @@ import (
 
 // Server is one node.
 type Server struct {
-	gateway   smartobjects.Gateway
-	current   atomic.Pointer[generation]
-	persisted persisted
-	gate      *signin.Gate
-	limiter   *transport.Limiter // or nil
-	budget    *budget.Budget
-	streams   *transport.Streams
-	origins   []string
-	readiness readiness
+	gateway     smartobjects.Gateway
+	current     atomic.Pointer[generation]
+	persisted   persisted
+	gate        *signin.Gate
+	limiter     *transport.Limiter // or nil
+	budget      *budget.Budget
+	streams     *transport.Streams
+	origins     []string
+	readiness   readiness
+	observer    *telemetry.Observer
+	certificate *transport.Certificate // or nil
 
 	stopBus   context.CancelFunc
 	stopMail  func()
@@ -53,6 +56,8 @@ type Options struct {
 	store.Options
 	Limits
 	SignIn signin.Options
+	// Certificate makes the node serve TLS, or is nil.
+	Certificate *transport.Certificate
 	// MailListener takes inbound mail, or is nil.
 	MailListener net.Listener
 	// RedisURL is the Redis that the nodes share, or "".
@@ -74,6 +79,11 @@ func Open(ctx context.Context, databaseURL string, options Options) (_ *Server, 
 	}
 	s := &Server{persisted: newPersisted(redis), limiter: transport.NewLimiter(options.RateLimit), stopRedis: func() {}}
 	s.caught, _ = options.Mailer.(*outbound.Catcher)
+	if options.Mailer != nil {
+		options.Mailer = outbound.Traced(options.Mailer)
+	}
+	s.observer, s.certificate = telemetry.New(options.Tracer), options.Certificate
+	s.observer.Watch(&options.Options)
 	options.Prepare = s.regenerate
 	if s.gateway.Store, err = store.Open(ctx, databaseURL, options.Options); err != nil {
 		return nil, err
@@ -123,19 +133,21 @@ func (s *Server) Gateway() smartobjects.Gateway { return s.gateway }
 func (s *Server) Handler() http.Handler {
 	db := s.gateway.Store
 	mux := http.NewServeMux()
-	api := &transport.Handler{Executor: scopedWork(executor{s}), Gate: s.gate, Limiter: s.limiter, Budget: s.budget, Streams: s.streams}
+	api := &transport.Handler{Executor: s.observer.Operations("work", scopedWork(executor{s})), Gate: s.gate, Limiter: s.limiter, Budget: s.budget, Streams: s.streams}
 	mux.Handle("/graphql", compressedForBrowsers(api))
 	mux.Handle("/export", api.Plain(needing(world.Read, s.export)))
 	mux.Handle("POST /hooks/{event}", api.Open(s.hook))
 	s.addLinks(mux)
 	mux.Handle("POST /files", api.Plain(needing(world.Write, s.upload)))
 	mux.Handle("GET "+schema.FilePath+"{id}", api.Plain(needing(world.Read, s.download)))
-	mux.Handle("/admin/graphql", &transport.Handler{Executor: scopedAdmin(admin.NewExecutor(db, s, s.caught, s.gate.Issuer())), Gate: s.gate, Limiter: s.limiter, MaxBody: admin.MaxBody(db), Budget: s.budget, Streams: s.streams})
+	administration := s.observer.Operations("admin", scopedAdmin(admin.NewExecutor(db, s, s.caught, s.gate.Issuer())))
+	mux.Handle("/admin/graphql", &transport.Handler{Executor: administration, Gate: s.gate, Limiter: s.limiter, MaxBody: admin.MaxBody(db), Budget: s.budget, Streams: s.streams})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { say(w, http.StatusOK, "ok") })
 	mux.HandleFunc("GET /readyz", s.ready)
+	mux.Handle("GET /metrics", s.observer.Metrics(telemetry.Node{Store: db, Bus: s.gateway.Bus, Load: s.Load, Certificate: s.certificate}))
 	s.gate.AddRoutes(mux)
 	addApp(mux, web.Dist)
-	return s.parting(s.crossOrigin(mux))
+	return s.observer.Requests(s.parting(s.crossOrigin(mux)))
 }
 
 func say(w http.ResponseWriter, status int, text string) {

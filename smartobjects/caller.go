@@ -100,7 +100,7 @@ func (c *Caller) do(ctx context.Context, w store.Write) (*store.Record, error) {
 	if err := checkKey(w.Key); err != nil {
 		return nil, err
 	}
-	record, err := c.gateway.Store.Do(c.session, w)
+	record, err := c.gateway.Store.DoTraced(ctx, c.session, w)
 	return record, c.conceal(ctx, w.Ref, err)
 }
 

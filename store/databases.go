@@ -48,7 +48,7 @@ func (s *Store) database(connection string) (_ *pgxpool.Pool, err error) {
 		if url == "" {
 			return nil, fmt.Errorf("%w: %w", ErrNoConnection, fault.New(fault.Unavailable, "the node needs --connection %s=URL, or %s", connection, variable))
 		}
-		if server, err = dial.Parse(url); err != nil { // whose text has the URL
+		if server, err = s.options.parse(url); err != nil { // whose text has the URL
 			return nil, fault.New(fault.Unavailable, "the URL of the connection %s is not valid", connection)
 		}
 	} else if server == nil {

@@ -40,6 +40,9 @@ const (
 	maxBackOff = 10 * time.Minute
 )
 
+// JobKinds lists them all.
+var JobKinds = []string{alarmKind, mailKind, requestKind, callKind, refreshKind, sweepKind, noticeKind, digestKind}
+
 // job is a River job to insert with a step.
 type job struct {
 	args river.JobArgs
@@ -119,10 +122,10 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Schema: "routeslip", Workers: workers, Queues: queues, RetryPolicy: backOff{}, PeriodicJobs: []*river.PeriodicJob{periodicSweep},
 		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: jobPoll, JobTimeout: jobTimeout, RescueStuckJobsAfter: 2 * jobTimeout,
-		SoftStopTimeout: jobGrace, CompletedJobRetentionPeriod: time.Minute, Plugins: []rivertype.Plugin{held}, Logger: slog.New(log), ErrorHandler: log,
+		SoftStopTimeout: jobGrace, CompletedJobRetentionPeriod: time.Minute, Plugins: []rivertype.Plugin{held, s.observeJobs()}, Logger: slog.New(log), ErrorHandler: log,
 		// A rebuild that a long report makes time out would leave an invalid index for ever, which every insert still fills.
 		ReindexerSchedule: river.NeverSchedule(),
-		PollOnly: s.primary.Pooled(), // which has no session to listen in
+		PollOnly:          s.primary.Pooled(), // which has no session to listen in
 	})
 	if err == nil {
 		err = client.Start(ctx)

@@ -64,7 +64,7 @@ type clearance struct {
 
 // openReplica does not connect, so a node starts while its replica is down.
 func (s *Store) openReplica(readers int32) (*replica, error) {
-	server, err := dial.Parse(s.options.ReplicaURL)
+	server, err := s.options.parse(s.options.ReplicaURL)
 	if err != nil {
 		return nil, fmt.Errorf("the replica URL: %w", err)
 	}

@@ -15,6 +15,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/world"
@@ -33,6 +34,11 @@ type Options struct {
 	OnRead func(sql string)
 	// OnWrite is told that this node has changed the log or the World. It must not wait.
 	OnWrite func()
+	// OnGroup is told of each group of commands that is over, and OnJob of each attempt at a job.
+	OnGroup func(size int, took time.Duration)
+	OnJob   func(kind string, done bool)
+	// Tracer begins traces, or is nil.
+	Tracer trace.Tracer
 	// LogRetention is how long a cursor stays good. Zero keeps the log for ever.
 	LogRetention time.Duration
 	// StatementTimeout replaces the constant, unless it is zero.
@@ -71,7 +77,7 @@ type Store struct {
 
 // Open connects, and migrates the database.
 func Open(ctx context.Context, url string, options Options) (_ *Store, err error) {
-	primary, err := dial.Parse(url)
+	primary, err := options.parse(url)
 	if err != nil {
 		return nil, fmt.Errorf("the database URL: %w", err)
 	}

@@ -85,7 +85,7 @@ func (s *statement) query(ctx context.Context, sql sqlb.SQL) pgx.Rows {
 }
 
 // each calls row for every row.
-func (s *statement) each(ctx context.Context, sql sqlb.SQL, row rowFunc) error {
+func (s *statement) each(ctx context.Context, sql sqlb.SQL, row rowFunc) (err error) {
 	if !s.pinned || s.long {
 		return scanRows(s.query(ctx, sql), row)
 	}
@@ -93,6 +93,8 @@ func (s *statement) each(ctx context.Context, sql sqlb.SQL, row rowFunc) error {
 	if rows := s.fromReplica(ctx, sql); rows != nil {
 		return scanRows(metered(ctx, rows), row)
 	}
+	_, span := traceStatement(ctx, string(sql))
+	defer func() { endStatement(span, err) }()
 	m := &meter{ctx: ctx}
 	r := &read{string(sql), s.args, m.before(row), make(chan error, 1)}
 	select {

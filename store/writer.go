@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/routeslip/routeslip/engine/bus"
 	"github.com/routeslip/routeslip/engine/fault"
@@ -79,7 +80,10 @@ func (s *Store) submit(session world.Session, w Write) (*request, error) {
 		}
 		r.fingerprint = fmt.Sprintf("%x", sha256.Sum256(text))
 	}
-	s.writes.await(r, func(b *batch) { s.settle(b, b.requests) })
+	s.writes.await(r, func(b *batch) {
+		defer s.countGroup(len(b.requests), time.Now())
+		s.settle(b, b.requests)
+	})
 	return r, r.err
 }
 

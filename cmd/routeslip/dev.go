@@ -39,11 +39,16 @@ type devCommand struct {
 var errPostgresEnded = errors.New("PostgreSQL has ended; its log is postgres/server.log in the data folder")
 
 func (c devCommand) Run(ctx context.Context) error {
+	tracer, flush, err := c.observe(ctx)
+	if err != nil {
+		return err
+	}
+	defer flush()
 	options, err := c.options(&outbound.Catcher{Show: func(m outbound.Mail) { fmt.Print(m.ForTerminal()) }})
 	if err != nil {
 		return err
 	}
-	options.SignIn.Dev = signin.NewDevLink(devUser)
+	options.Tracer, options.SignIn.Dev = tracer, signin.NewDevLink(devUser)
 	if c.Dir == "" {
 		options.SignIn.Dev.User = examples.Approver
 	}

@@ -79,7 +79,7 @@ func launch(t *testing.T, args ...string) *process {
 	if slices.Contains(args, "--smtp-listen") {
 		p.smtp = strings.TrimPrefix(p.await(`smtp=\S+`), "smtp=")
 	}
-	p.url = p.await(`http://[\d.:]+`)
+	p.url = p.await(`https?://[\d.:]+`)
 	return p
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/routeslip/routeslip/engine/calendar"
 	"github.com/routeslip/routeslip/engine/outbound"
 	"github.com/routeslip/routeslip/graph"
+	"github.com/routeslip/routeslip/graph/transport"
 	"github.com/routeslip/routeslip/store"
 )
 
@@ -31,6 +32,7 @@ type outsideFlags struct {
 	RedisURL     string            `placeholder:"URL" help:"A Redis that carries wake-ups, persisted queries and rate limits between nodes: redis://HOST:PORT, rediss:// or unix://."`
 	RateLimit    int               `default:"100000" placeholder:"N" help:"The requests that a user may send in a second, or 0 for any number (default: ${default})."`
 	LogRetention string            `default:"30d" placeholder:"DURATION" help:"How long an event cursor stays good (default: ${default})."`
+	logFlags
 	limitFlags
 	signInFlags
 }
@@ -86,16 +88,28 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 type serveCommand struct {
 	DatabaseURL string `required:"" placeholder:"URL" help:"The PostgreSQL database, which is migrated on start."`
 	ReplicaURL  string `placeholder:"URL" help:"A streaming replica, which serves reads whenever it has caught up."`
+	TLSCert     string `name:"tls-cert" and:"tls" placeholder:"FILE" help:"A certificate with its chain, in PEM, to serve HTTPS with. It is read again when it changes."`
+	TLSKey      string `name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's key, in PEM."`
 	listenFlag
 	outsideFlags
 }
 
 func (c serveCommand) Run(ctx context.Context) error {
+	tracer, flush, err := c.observe(ctx)
+	if err != nil {
+		return err
+	}
+	defer flush()
 	options, err := c.options(nil)
 	if err != nil {
 		return err
 	}
-	options.ReplicaURL = c.ReplicaURL
+	options.Tracer, options.ReplicaURL = tracer, c.ReplicaURL
+	if c.TLSCert != "" || c.TLSKey != "" {
+		if options.Certificate, err = transport.LoadCertificate(c.TLSCert, c.TLSKey); err != nil {
+			return fmt.Errorf("--tls-cert and --tls-key: %w", err)
+		}
+	}
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
 		return err
@@ -105,6 +119,6 @@ func (c serveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer node.Close()
-	slog.Info("serving", "url", "http://"+listener.Addr().String())
+	slog.Info("serving", "url", node.Scheme()+"://"+listener.Addr().String(), "pooler", node.Gateway().Store.Load().Pooler)
 	return node.Serve(ctx, listener)
 }

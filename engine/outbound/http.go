@@ -71,7 +71,7 @@ func Do(ctx context.Context, r Request) (*Response, error) {
 	if err != nil {
 		return nil, &Permanent{err}
 	}
-	client := http.Client{Transport: transport, CheckRedirect: r.checkRedirect}
+	client := http.Client{Transport: tracedTransport{transport}, CheckRedirect: r.checkRedirect}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, cause(err)

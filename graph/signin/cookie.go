@@ -35,7 +35,7 @@ func (s site) origin(r *http.Request) string {
 	switch {
 	case s.public != "":
 		return s.public
-	case r.Header.Get("X-Forwarded-Proto") == "https":
+	case r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https":
 		return "https://" + r.Host
 	}
 	return "http://" + r.Host
