@@ -57,11 +57,40 @@ func (s *step) listen(b *Branch, e *definition.ListenEvent) (key string, _ error
 	return MatchKey(event, e.Keys, values), nil
 }
 
+// answered is an instance's wait that is being given an event.
+type answered struct {
+	instance ident.ID
+	*Wait
+}
+
+// listenerID returns the id of a new wait for an event. Events are addressed to
+// a wait when they commit, and given to it later. So a wait that takes over from
+// one with the same key keeps its id, and gets those that are on their way:
+//
+//	A and B commit, both addressed to wait 7.
+//	A ends wait 7, and the loop begins the next as 7.
+//	B ends that one.
+func (s *step) listenerID(key string) ident.ID {
+	if last := s.answered; last != nil && last.instance == s.in.ID && last.Key == key && s.waiting(last.ID) == nil {
+		return last.ID
+	}
+	return s.NewID()
+}
+
 // Hear brings an event whose key is that of a wait. It does nothing if the
 // instance no longer waits, or if the wait has a rule that the event does not pass.
 type Hear struct {
 	Wait ident.ID
 	Heard
+}
+
+func (c Hear) answers(in *Instance) *answered {
+	for _, b := range in.Flow.Branches {
+		if b.Wait != nil && b.Wait.ID == c.Wait {
+			return &answered{in.ID, b.Wait}
+		}
+	}
+	return nil
 }
 
 func (c Hear) apply(s *step) error {

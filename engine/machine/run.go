@@ -34,7 +34,7 @@ func Run(env Env, instances Instances, in *Instance, command Command) error {
 	case React:
 		env.depth = command.Depth + 1
 	case Hear:
-		env.depth = command.Depth
+		env.depth, env.answered = command.Depth, command.answers(in)
 	default:
 		if in.Flow.Trigger != nil {
 			env.depth = in.Flow.Trigger.Depth + 1

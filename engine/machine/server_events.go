@@ -47,8 +47,8 @@ func (s *step) serverEvent(b *Branch, event definition.Event) (err error) {
 		wait.ID = s.NewID()
 		err = s.raiseEvent(b, e, wait.ID)
 	case *definition.ListenEvent:
-		wait.ID = s.NewID()
 		wait.Key, err = s.listen(b, e)
+		wait.ID = s.listenerID(wait.Key)
 	case *definition.CallEvent:
 		wait.ID = s.NewID()
 		err = s.call(b, e, wait.ID)

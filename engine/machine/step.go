@@ -30,6 +30,8 @@ type Env struct {
 	scripted time.Duration
 	// depth is that of the events that the command records.
 	depth int
+	// answered is the wait for an event that the command ends, or nil.
+	answered *answered
 	// offered holds the files that the command names. One that its caller may not use is empty.
 	offered Files
 }

@@ -104,3 +104,31 @@ steps:
   - expect: { deadLetters: [] }
   - raise: { event: Ping, data: { n: 0 } }
   - expect: { deadLetters: [{ policy: Echo, error: 10 policies have set each other off }] }
+---
+event: Counted
+data: { n: Int }
+---
+process: Counter
+activities:
+  Count:
+    events:
+      - raise: { event: Counted, with: { n: 1 } }
+      - raise: { event: Counted, with: { n: 10 } }
+      - raise: { event: Counted, with: { n: 100 } }
+---
+process: Tally
+start: [Left, Right]
+data: { left: { type: Int, default: 0 }, right: { type: Int, default: 0 } }
+activities:
+  Left:
+    events: [{ wait: { event: Counted, into: { left: "${data.left + result.n}" } } }]
+    lines: [{ to: Left }]
+  Right:
+    events: [{ wait: { event: Counted, into: { right: "${data.right + result.n}" } } }]
+    lines: [{ when: data.right < 11, to: Right }, { to: end }]
+---
+scenario: each loop around a wait gets each event of a burst, once
+steps:
+  - start: { process: Tally, as: ann }
+  - start: { process: Counter, as: ann }
+  - expect: { process: Tally, data: { left: 111, right: 11 }, waits: Counted }
