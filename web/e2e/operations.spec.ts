@@ -149,7 +149,14 @@ test("an administrator looks after schedules, deployments, people and keys", asy
   await page.getByRole("dialog").getByLabel("User").first().fill("oona");
   await page.getByRole("option", { name: "oona" }).click();
   await page.getByLabel("Label").fill("Scanner");
+  await page.getByRole("checkbox", { name: "Write" }).uncheck();
+  await page.getByRole("dialog").getByRole("button", { name: "Create" }).click();
+  await expect(page.getByRole("dialog")).toContainText("at least one");
+  await page.getByRole("checkbox", { name: "Read" }).check();
+  await page.getByLabel("Expires").selectOption("In a week");
+  await expectAccessible(page);
   await confirm(page, "Create");
+  await expect(page.getByRole("row", { name: "Scanner" })).toContainText(/Read.*(in \d days|next week)/);
   const headers = { Authorization: `Bearer ${await page.getByText(/^rsk_/).innerText()}` };
   const status = async () => (await fetch(`${node.url}/graphql?query={me{id}}`, { headers })).status;
   expect(await status()).toBe(200);
@@ -157,4 +164,9 @@ test("an administrator looks after schedules, deployments, people and keys", asy
   await press(page, "Revoke: Scanner");
   await confirm(page, "Revoke");
   expect(await status()).toBe(401);
+
+  await tab(page, "Audit");
+  await page.getByRole("button", { name: "user oona", exact: true }).first().click();
+  await expect(page.getByRole("row")).toHaveText([/Subject/, /"Scanner" revoked/, /created: scopes read; expires/, /added.*dockers/]);
+  await expectAccessible(page);
 });

@@ -116,7 +116,7 @@ test("people sign in by dev's link, and through an OIDC provider", async ({ dev,
   // By another name it is another site, as a real provider is.
   const issuer = url.replace("127.0.0.1", "localhost");
   const flags = { issuer, "client-id": "routeslip", "client-secret": "the client's secret", "groups-claim": "roles", audience: "urn:work" };
-  const { node, output } = await dev(...Object.entries(flags).map(([name, value]) => `--oidc-${name}=${value}`));
+  const { node, output } = await dev("--oidc-add-users", ...Object.entries(flags).map(([name, value]) => `--oidc-${name}=${value}`));
   provide(server, issuer, node.url);
   guard.allowOrigin(issuer);
 

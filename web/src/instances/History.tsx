@@ -22,10 +22,7 @@ const HistoryDocument = graphql(`
       _history(kinds: $kinds, first: $first, after: $after, last: $last, before: $before) {
         totalCount
         pageInfo {
-          hasNextPage
-          hasPreviousPage
-          startCursor
-          endCursor
+          ...Paging
         }
         nodes {
           cursor

@@ -1,10 +1,11 @@
-import { Alert, Button, Group, Modal, NativeSelect, Stack, Text, Textarea } from "@mantine/core";
+import { NativeSelect, Text, Textarea } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api } from "../api/client";
 import { messageOf } from "../api/errors";
 import { graphql } from "../gql";
 import { labelOf } from "../locale/words";
+import { FormDialog, type FormDialogProps } from "../ui/FormDialog";
 import { Cancel, GoTo, Recall, useCommand } from "./commands";
 
 export interface DialogProps {
@@ -12,49 +13,27 @@ export interface DialogProps {
   onClose: () => void;
 }
 
-interface CommandDialogProps {
-  title: string;
+interface CommandDialogProps extends Pick<FormDialogProps, "title" | "confirm" | "color" | "onClose"> {
   explanation: string;
-  confirm: string;
-  color?: string;
   command: { isPending: boolean; error: Error | null };
   onConfirm: (comment: string | null) => void;
-  onClose: () => void;
   children?: ReactNode;
 }
 
-function CommandDialog({ title, explanation, confirm, color, command, onConfirm, onClose, children }: CommandDialogProps) {
+function CommandDialog({ explanation, command, onConfirm, children, ...dialog }: CommandDialogProps) {
   const [comment, setComment] = useState("");
   return (
-    <Modal opened onClose={onClose} title={title}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          onConfirm(comment.trim() || null);
-        }}
-      >
-        <Stack>
-          <Text size="sm">{explanation}</Text>
-          {children}
-          <Textarea
-            label="Comment"
-            description="It is kept in the history."
-            rows={3}
-            value={comment}
-            onChange={(event) => setComment(event.target.value)}
-          />
-          {command.error && <Alert color="red">{messageOf(command.error)}</Alert>}
-          <Group justify="end">
-            <Button variant="default" onClick={onClose}>
-              Back
-            </Button>
-            <Button type="submit" color={color} loading={command.isPending}>
-              {confirm}
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+    <FormDialog {...dialog} pending={command.isPending} error={command.error} onSubmit={() => onConfirm(comment.trim() || null)}>
+      <Text size="sm">{explanation}</Text>
+      {children}
+      <Textarea
+        label="Comment"
+        description="It is kept in the history."
+        rows={3}
+        value={comment}
+        onChange={(event) => setComment(event.target.value)}
+      />
+    </FormDialog>
   );
 }
 

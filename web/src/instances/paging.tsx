@@ -1,6 +1,8 @@
 import { ActionIcon, Group, Text } from "@mantine/core";
 import { IconChevronLeft, IconChevronRight, IconChevronsLeft, IconChevronsRight } from "@tabler/icons-react";
 import { useState } from "react";
+import { graphql } from "../gql";
+import type { PagingFragment } from "../gql/graphql";
 
 /** The arguments that choose a page of a connection. */
 export interface Window {
@@ -10,12 +12,15 @@ export interface Window {
   before?: string | null;
 }
 
-export interface PageInfo {
-  hasNextPage: boolean;
-  hasPreviousPage: boolean;
-  startCursor?: string | null;
-  endCursor?: string | null;
-}
+/** What Pager needs of a page. */
+export const Paging = graphql(`
+  fragment Paging on PageInfo {
+    hasNextPage
+    hasPreviousPage
+    startCursor
+    endCursor
+  }
+`);
 
 /** The page that is shown of a list. It is the first one again whenever `list` changes. */
 export function useWindow(list: string, opening: Window): [Window, (window: Window) => void] {
@@ -27,7 +32,7 @@ interface Props {
   label: string;
   summary?: string;
   size: number;
-  page: PageInfo;
+  page: Partial<PagingFragment>;
   /** The list is shown from its end. */
   reversed?: boolean;
   onChange: (window: Window) => void;

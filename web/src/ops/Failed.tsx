@@ -28,10 +28,7 @@ const FailedInstances = graphql(`
     instances(where: { _state: { eq: ERROR }, _process: { in: $processes } }, first: $first, after: $after, last: $last, before: $before) {
       totalCount
       pageInfo {
-        hasNextPage
-        hasPreviousPage
-        startCursor
-        endCursor
+        ...Paging
       }
       nodes {
         ...Repair

@@ -4,6 +4,7 @@ import { useProcesses } from "../api/processes";
 import { sessionQuery, useMe } from "../signin/session";
 import { Page } from "../ui/Page";
 import { Forbidden, Loaded, NotFound } from "../ui/states";
+import { Audit } from "./Audit";
 import { DeadLetters } from "./DeadLetters";
 import { Deployments } from "./Deployments";
 import { Directory } from "./Directory";
@@ -22,6 +23,7 @@ const administration = [
   { href: "/ops/directory", label: "Directory", View: Directory },
   { href: "/ops/keys", label: "Keys", View: Keys },
   { href: "/ops/settings", label: "Settings", View: Settings },
+  { href: "/ops/audit", label: "Audit", View: Audit },
 ];
 const mail = { href: "/ops/mail", label: "Mail", View: Mail };
 

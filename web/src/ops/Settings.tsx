@@ -9,7 +9,7 @@ import type { AllSettingsQuery } from "../gql-admin/graphql";
 import { formatNumber, parseNumber } from "../locale/numbers";
 import { Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
-import { FormDialog } from "./actions";
+import { ChangeDialog } from "./actions";
 import { Table } from "./lists";
 import { AllSettings, SetSetting } from "./node.admin";
 
@@ -75,7 +75,7 @@ function SettingDialog({ setting: { name, json }, onClose }: { setting: Setting;
   const [text, setText] = useState(typed(json));
   const save = async () => adminApi.request(SetSetting, { name, value: read(type, text) });
   return (
-    <FormDialog title={`Change ${name}`} confirm="Save" fields={["value"]} run={save} done="Saved." onClose={onClose}>
+    <ChangeDialog title={`Change ${name}`} confirm="Save" fields={["value"]} run={save} done="Saved." onClose={onClose}>
       {(errorAt) => {
         const input = {
           label: "Value",
@@ -88,6 +88,6 @@ function SettingDialog({ setting: { name, json }, onClose }: { setting: Setting;
         if (type === "boolean") return <NativeSelect data={["true", "false"]} {...input} />;
         return type === "number" ? <TextInput inputMode="decimal" {...input} /> : <Textarea rows={5} {...input} />;
       }}
-    </FormDialog>
+    </ChangeDialog>
   );
 }

@@ -6,7 +6,7 @@ import { ApiError } from "../api/errors";
 import type { UsersQuery } from "../gql-admin/graphql";
 import { useMe } from "../signin/session";
 import { PrincipalPicker } from "../ui/PrincipalPicker";
-import { FormDialog } from "./actions";
+import { ChangeDialog } from "./actions";
 import { Identities, LinkIdentity, SetUser, UnlinkIdentity, UserExists } from "./people.admin";
 
 export type User = UsersQuery["rows"][number];
@@ -47,7 +47,7 @@ export function UserDialog({ user, onClose }: { user: User; onClose: () => void 
   }
 
   return (
-    <FormDialog
+    <ChangeDialog
       title={user === nobody ? "Add a user" : `Edit ${user.name ?? user.id}`}
       confirm="Save"
       fields={["id", "name", "email", "title", "manager", "groups", "subject"]}
@@ -123,6 +123,6 @@ export function UserDialog({ user, onClose }: { user: User; onClose: () => void 
           </>
         );
       }}
-    </FormDialog>
+    </ChangeDialog>
   );
 }

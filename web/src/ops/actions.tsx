@@ -1,9 +1,10 @@
-import { Alert, Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Button, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { queryClient } from "../api/client";
-import { ApiError, messageAtField, messageOf } from "../api/errors";
+import { ApiError, messageAtField } from "../api/errors";
 import { formatNumber } from "../locale/numbers";
+import { FormDialog, type FormDialogProps } from "../ui/FormDialog";
 import { notifyDone, notifyFailure } from "../ui/notify";
 
 interface Change {
@@ -21,41 +22,24 @@ function useChange({ run, done }: Change) {
   });
 }
 
-interface DialogProps extends Change {
-  title: string;
-  confirm: string;
-  color?: string;
+interface DialogProps extends Change, Pick<FormDialogProps, "title" | "confirm" | "color" | "onClose"> {
   /** The inputs that show their own errors. */
   fields?: string[];
-  onClose: () => void;
   children: (errorAt: (field: string) => string | undefined) => ReactNode;
 }
 
-export function FormDialog({ title, confirm, color, fields = [], onClose, children, ...change }: DialogProps) {
-  const { mutate, error, isPending } = useChange(change);
+export function ChangeDialog({ run, done, fields = [], children, ...dialog }: DialogProps) {
+  const { mutate, error, isPending } = useChange({ run, done });
   const field = error instanceof ApiError ? error.field : undefined;
   return (
-    <Modal opened onClose={onClose} title={title} closeOnClickOutside={false}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          mutate(undefined, { onSuccess: onClose });
-        }}
-      >
-        <Stack gap="sm">
-          {children((name) => (error && name === field ? messageAtField(error) : undefined))}
-          {error && !fields.includes(field ?? "") && <Alert color="red">{messageOf(error)}</Alert>}
-          <Group justify="end" mt="xs">
-            <Button variant="default" onClick={onClose}>
-              Back
-            </Button>
-            <Button type="submit" color={color} loading={isPending}>
-              {confirm}
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+    <FormDialog
+      {...dialog}
+      pending={isPending}
+      error={fields.includes(field ?? "") ? null : error}
+      onSubmit={() => mutate(undefined, { onSuccess: dialog.onClose })}
+    >
+      {children((name) => (error && name === field ? messageAtField(error) : undefined))}
+    </FormDialog>
   );
 }
 
@@ -82,9 +66,9 @@ export function Action({ label, subject, warning, ...change }: ActionProps) {
         {label}
       </Button>
       {asking && (
-        <FormDialog title={`${label}: ${subject}`} confirm={label} color="red" onClose={() => setAsking(false)} {...change}>
+        <ChangeDialog title={`${label}: ${subject}`} confirm={label} color="red" onClose={() => setAsking(false)} {...change}>
           {() => <Text size="sm">{warning}</Text>}
-        </FormDialog>
+        </ChangeDialog>
       )}
     </>
   );

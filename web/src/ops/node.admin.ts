@@ -13,6 +13,20 @@ export const AllDeployments = graphql(`
   }
 `);
 
+export const AuditEntries = graphql(`
+  query Audit($first: Int!, $after: ID, $actor: ID, $subject: String) {
+    rows: audit(actor: $actor, subject: $subject, first: $first, after: $after) {
+      id
+      at
+      actor
+      key
+      action
+      subject
+      change
+    }
+  }
+`);
+
 export const AllSettings = graphql(`
   query AllSettings {
     settings {

@@ -60,15 +60,17 @@ export const AllKeys = graphql(`
       id
       user
       label
+      scopes
       createdAt
+      expiresAt
       revokedAt
     }
   }
 `);
 
 export const CreateKey = graphql(`
-  mutation CreateKey($user: ID!, $label: String!) {
-    keyCreate(user: $user, label: $label) {
+  mutation CreateKey($user: ID!, $label: String!, $scopes: [Scope!], $expiresAt: DateTime) {
+    keyCreate(user: $user, label: $label, scopes: $scopes, expiresAt: $expiresAt) {
       token
     }
   }

@@ -15,6 +15,7 @@ const problems = new Map([
   ["provider", "Single sign-on failed. Try again; if it goes on failing, an administrator finds the cause in the server’s log."],
   ["stranger", "You are not in Routeslip’s directory. Ask an administrator to add you."],
   ["email", "Your e-mail address does not tell who you are here. Ask an administrator to link your account."],
+  ["busy", "There have been too many attempts to sign in. Wait a moment, and try again."],
   ["disabled", "Your account is disabled. Ask an administrator to enable it."],
 ]);
 

@@ -1,4 +1,4 @@
-import { Button, Group, Menu, Modal, Select, Stack, Text, Textarea } from "@mantine/core";
+import { Button, Group, Menu, Select, Text, Textarea } from "@mantine/core";
 import { IconChevronDown } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
@@ -7,6 +7,7 @@ import { ApiError, messageAtField, messageOf } from "../api/errors";
 import { isUnreadable, mustBeFilled } from "../form/typed";
 import { TypedInput } from "../form/TypedInput";
 import { labelOf } from "../locale/words";
+import { FormDialog } from "../ui/FormDialog";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { PrincipalPicker } from "../ui/PrincipalPicker";
 import { inboxHref } from "./actions";
@@ -93,56 +94,39 @@ function Dialog({ label, says, asks, field, comment: asksComment, work, run, clo
     },
   };
   return (
-    <Modal opened onClose={close} title={label}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          mutate();
-        }}
-      >
-        <Stack>
-          <Text size="sm" c="dimmed">
-            {says}
-          </Text>
-          {asks === "moment" ? (
-            <div>
-              <TypedInput {...input} type="DateTime" />
-              <Group gap={6} mt={8}>
-                {Object.entries({ Tomorrow: 1, "In 3 days": 3, "In a week": 7 }).map(([name, days]) => (
-                  <Button key={name} variant="default" size="xs" onClick={() => input.onChange(morningIn(days))}>
-                    {name}
-                  </Button>
-                ))}
-              </Group>
-            </div>
-          ) : asks === "activity" ? (
-            <Select
-              {...input}
-              allowDeselect={false}
-              data={sendBackTo.map((activity) => ({ value: activity.name, label: labelOf(activity) }))}
-            />
-          ) : (
-            <PrincipalPicker {...input} groups={asks === "principal"} data-autofocus />
-          )}
-          {asksComment && (
-            <Textarea
-              label="Comment"
-              placeholder="Optional"
-              rows={2}
-              value={comment}
-              onChange={({ currentTarget }) => setComment(currentTarget.value)}
-            />
-          )}
-          <Group justify="end" gap="xs">
-            <Button variant="default" onClick={close}>
-              Cancel
-            </Button>
-            <Button type="submit" loading={isPending}>
-              {label}
-            </Button>
+    <FormDialog title={label} confirm={label} pending={isPending} onSubmit={mutate} onClose={close}>
+      <Text size="sm" c="dimmed">
+        {says}
+      </Text>
+      {asks === "moment" ? (
+        <div>
+          <TypedInput {...input} type="DateTime" />
+          <Group gap={6} mt={8}>
+            {Object.entries({ Tomorrow: 1, "In 3 days": 3, "In a week": 7 }).map(([name, days]) => (
+              <Button key={name} variant="default" size="xs" onClick={() => input.onChange(morningIn(days))}>
+                {name}
+              </Button>
+            ))}
           </Group>
-        </Stack>
-      </form>
-    </Modal>
+        </div>
+      ) : asks === "activity" ? (
+        <Select
+          {...input}
+          allowDeselect={false}
+          data={sendBackTo.map((activity) => ({ value: activity.name, label: labelOf(activity) }))}
+        />
+      ) : (
+        <PrincipalPicker {...input} groups={asks === "principal"} data-autofocus />
+      )}
+      {asksComment && (
+        <Textarea
+          label="Comment"
+          placeholder="Optional"
+          rows={2}
+          value={comment}
+          onChange={({ currentTarget }) => setComment(currentTarget.value)}
+        />
+      )}
+    </FormDialog>
   );
 }
