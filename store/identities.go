@@ -84,6 +84,8 @@ func (s *Store) Identify(ctx context.Context, a Assertion, add bool) (user strin
 		switch user = was.User; {
 		case err != nil:
 			return err
+		case user == "" && !add && len(s.World().Directory.WithEmail(a.Email)) == 0: // which anyone can ask of a public issuer
+			return ErrStranger
 		case u != nil && u.Disabled:
 			return ErrUserDisabled
 		case u == nil || !now.Claims.Settled(was.Claims, u):
