@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/routeslip/routeslip/engine/bus"
-	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/engine/query"
@@ -47,16 +46,17 @@ func (c *Caller) EventData(ctx context.Context, e *bus.Entry) Later[[]byte] {
 		if err != nil {
 			return nil, err
 		}
-		hidden := func(p *definition.Property) bool { return p == nil || !p.Shows(c.User()) }
-		hides := func(step *definition.Step) bool { return slices.ContainsFunc(step.Data, hidden) }
-		if !slices.ContainsFunc(process.Data, hidden) && !slices.ContainsFunc(process.Steps, hides) {
+		if process.ShowsAll(c.User()) {
 			return data, nil
+		}
+		if e.Kind == machine.InstanceFailed || e.Kind == machine.ErrorHandled {
+			return c.redactCause(process, data)
 		}
 		return redact(data, func(clientEvent, name string) bool {
 			if e.Kind == machine.TaskCompleted {
-				return process.Step(clientEvent) == nil || hidden(process.Step(clientEvent).Data.Get(name))
+				return process.Step(clientEvent) == nil || c.hides(process.Step(clientEvent).Data.Get(name))
 			}
-			return hidden(process.Property(name))
+			return c.hides(process.Property(name))
 		})
 	}
 }

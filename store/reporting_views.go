@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/routeslip/routeslip/engine/definition"
+	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/store/sqlb"
 )
@@ -74,7 +75,9 @@ func reportedKeys(catalog definition.Catalog) (processes []string, fields map[st
 		if !l.Newest.Objects.Reporting {
 			continue
 		}
-		processes = append(processes, l.Name)
+		if processes = append(processes, l.Name); l.ShowsAll(&directory.User{}) {
+			fields[l.Name+" hides nothing"] = true
+		}
 		for _, p := range l.Data {
 			if p.VisibleTo == nil {
 				fields[l.Name+"."+p.Name], fields[typedKey(l, p)] = true, true
@@ -197,6 +200,7 @@ func fixedViews() []reportView {
 	}
 	const ofTask = " left join instance i on i.instance_id = t.instance_id where reported(t.process)"
 	changes := shownMembers("d.data->'changes'", "e.process || '.' || case e.kind when 'TASK_COMPLETED' then (d.data->>'clientEvent') || '.' else '' end")
+	shown := "case when d.data->>'event' = " + sqlb.Literal(definition.ScriptTitle) + " and not reported_field(e.process || ' hides nothing') then d.data - 'message' else d.data end"
 	// An error's message may hold a NUL, which jsonb refuses.
 	data := "replace(replace(e.data, " + sqlb.Literal(`\\`) + ", " + sqlb.Literal(`\u005c`) + "), " + sqlb.Literal(`\u0000`) + ", " + sqlb.Literal(`\ufffd`) + ")::jsonb"
 	return []reportView{{
@@ -225,7 +229,7 @@ func fixedViews() []reportView {
 			{name: "instance_key", typ: "bigint", value: "e.instance_id"},
 			{name: "task_id", typ: "text", value: "id_text(e.instance_id) || '_' || id_text(nullif(e.task_id, 0))"},
 			{name: "task_key", typ: "bigint", value: "nullif(e.task_id, 0)"},
-			{name: "data", typ: "jsonb", value: "select jsonb_set_lax(d.data, '{changes}', " + changes + ", false, 'delete_key') from (select " + data + " as data offset 0) d"},
+			{name: "data", typ: "jsonb", value: "select jsonb_set_lax(" + shown + ", '{changes}', " + changes + ", false, 'delete_key') from (select " + data + " as data offset 0) d"},
 		},
 	}}
 }

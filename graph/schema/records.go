@@ -93,10 +93,13 @@ func (b *builder) instanceFields(process *definition.Lineage) []field {
 	}
 }
 
-func failures(_ *exec.Call, parent any) (_ any, err error) {
+func failures(c *exec.Call, parent any) (_ any, err error) {
 	var list []machine.Failure
 	if stored := record(parent).JSON(query.Errors); len(stored) > 0 {
 		err = json.Unmarshal(stored, &list)
+	}
+	for i, f := range list {
+		list[i].Message = caller(c).Cause(record(parent).Process, f.Event, f.Message)
 	}
 	return same(list), err
 }

@@ -1,0 +1,27 @@
+package smartobjects
+
+import (
+	"encoding/json"
+
+	"github.com/routeslip/routeslip/engine/definition"
+)
+
+const withheldCause = "a script has failed; only those who may see every field can read why"
+
+// Cause returns what the caller may read of the message with which an event has failed.
+func (c *Caller) Cause(process *definition.Lineage, event, message string) string {
+	if event == definition.ScriptTitle && !process.ShowsAll(c.User()) {
+		return withheldCause
+	}
+	return message
+}
+
+// redactCause is Cause for the data of an entry in the log.
+func (c *Caller) redactCause(process *definition.Lineage, data []byte) ([]byte, error) {
+	var details map[string]string
+	if err := json.Unmarshal(data, &details); err != nil {
+		return nil, err
+	}
+	details["message"] = c.Cause(process, details["event"], details["message"])
+	return json.Marshal(details)
+}
