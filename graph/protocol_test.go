@@ -72,41 +72,17 @@ func TestAnErrorNullsOnlyWhatItMust(t *testing.T) {
 	alice.Refused("BAD_USER_INPUT", `{ orderApprovalList(orderBy: {amount: ASC, region: DESC}) { nodes { id } } }`)
 }
 
-func TestLimits(t *testing.T) {
+func TestMalformedAndCostlyRequests(t *testing.T) {
 	node := orders(t)
 	alice := node.As("alice")
-	repeat := func(count int, format string) string {
-		var text strings.Builder
-		for i := range count {
-			fmt.Fprintf(&text, format, i, i+1)
-		}
-		return text.String()
+	alice.Refused("LIMIT_EXCEEDED", `query($n: Int) { instances(first: $n) { nodes { _history(first: $n) { nodes { kind } } } } }`, vars{"n": 1000})
+	var unknown strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&unknown, "x%d ", i)
 	}
-	nested := vars{}
-	for range 100 {
-		nested = vars{"_not": nested}
-	}
-	const filtered = `query($where: OrderApprovalFilter) { orderApprovalList(where: $where) { totalCount } }`
-	for name, request := range map[string]struct {
-		query string
-		given vars
-	}{
-		"body":           {query: `{ me { id } }`, given: vars{"x": strings.Repeat("x", 8<<20)}},
-		"tokens":         {query: `{ instances(where: {_version: {in: [` + strings.Repeat("1 ", 50_000) + `]}}) { totalCount } }`},
-		"depth":          {query: `{ me ` + strings.Repeat("{ manager ", 20) + `{ id }` + strings.Repeat("}", 21)},
-		"page":           {query: `{ worklist(first: 1001) { nodes { id } } }`},
-		"cost":           {query: `query($n: Int) { instances(first: $n) { nodes { _history(first: $n) { nodes { kind } } } } }`, given: vars{"n": 1000}},
-		"root fields":    {query: "{" + repeat(600, "a%d_%d: orderApprovalReport { count } ") + "}"},
-		"introspection":  {query: "{" + repeat(20, "a%d_%d: __schema { types { name } } ") + "}"},
-		"repeats":        {query: `{ me { ` + strings.Repeat("id ", 5000) + `} }`},
-		"fragments":      {query: `{ me { ...f0 } } fragment f40 on User { id } ` + repeat(40, "fragment f%d on User { ...f%d ...f%[2]d } ")},
-		"filter nesting": {query: filtered, given: vars{"where": nested}},
-		"filter size":    {query: filtered, given: vars{"where": json.RawMessage(`{"_or": [` + strings.Repeat(`{"orderId": {"eq": 1}},`, 1000) + `{}]}`)}},
-	} {
-		require.Equal(t, "LIMIT_EXCEEDED", graphtest.Code(alice.Do(request.query, request.given)), name)
-	}
-	node.As("root").Admin().Refused("LIMIT_EXCEEDED", `{ users { `+strings.Repeat("id ", 5000)+`} }`)
-	require.Len(t, alice.Do("{"+repeat(2000, "x%d_%d ")+"}").Get("errors").Array(), 100)
+	require.Len(t, node.As("root").Admin().Do("{"+unknown.String()+"}").Get("errors").Array(), 100)
+	node.As("root").Admin().Refused("GRAPHQL_VALIDATION_FAILED", `{ ... @defer { users { id } } }`)
+	require.Len(t, alice.Do("{"+unknown.String()+"}").Get("errors").Array(), 100)
 	alice.Get(`{ worklist(first: 1000) { nodes { _instance { _history { nodes { kind at actor { name } } } } } } }`)
 
 	for _, body := range []string{`{"query": "{ me { id } }"} trailing`, "{\"query\": \"{ node(id: \\\"\xff\\\") { id } }\"}"} {

@@ -2,6 +2,7 @@ package definition
 
 import (
 	"fmt"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -22,21 +23,36 @@ const (
 
 var tooDeep = fmt.Sprintf("too deep: lists and keys may be nested %d levels", maxNesting)
 
+// entryBytes is what reading takes for a key or a list item. The YAML parser builds a
+// whole document before it shows any, so a fault at the end of a file costs this too.
+const entryBytes = 500
+
+// ReadingBytes returns about the memory that reading files takes, which is none if they are too large to try.
+func ReadingBytes(files []File) int {
+	entries, _ := checkSize(files)
+	return entries * entryBytes
+}
+
+// PastLimit tells whether the fault is that the files are too large or too deep.
+func (f Fault) PastLimit() bool {
+	return strings.HasPrefix(f.Message, "too large: ") || strings.HasPrefix(f.Message, "too deep: ")
+}
+
 // checkSize comes before the parsers, which take some hundred bytes for each value. Its error is Faults.
-func checkSize(files []File) error {
+func checkSize(files []File) (entries int, _ error) {
 	size, left := 0, maxEntries
 	for _, file := range files {
 		if size += len(file.Content); size > maxBytes || len(file.Content) > MaxFileBytes {
-			return Faults{{Position{file.Name, 1, 1}, fmt.Sprintf("too large: a file may hold %d MB, and all together %d MB", MaxFileBytes>>20, maxBytes>>20)}}
+			return 0, Faults{{Position{file.Name, 1, 1}, fmt.Sprintf("too large: a file may hold %d MB, and all together %d MB", MaxFileBytes>>20, maxBytes>>20)}}
 		}
 		if file.is(".js") {
 			continue
 		}
 		if offset := spendEntries(file.Content, &left); left < 0 {
-			return Faults{{newCursor(file).position(offset), fmt.Sprintf("too large: the files may hold %d keys and list items together", maxEntries)}}
+			return 0, Faults{{newCursor(file).position(offset), fmt.Sprintf("too large: the files may hold %d keys and list items together", maxEntries)}}
 		}
 	}
-	return nil
+	return maxEntries - left, nil
 }
 
 // spendEntries counts the marks that can begin a key or a list item, also

@@ -20,7 +20,7 @@ type projectReader struct {
 }
 
 func read(files []File, known *Shared, describe Describer, earlier *Memory) (*Project, error) {
-	if err := checkSize(files); err != nil {
+	if _, err := checkSize(files); err != nil {
 		return nil, err
 	}
 	keys, found := earlier.recall(files)

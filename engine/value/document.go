@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/cockroachdb/apd/v3"
+
+	"github.com/routeslip/routeslip/engine/fault"
 )
 
 // MaxNesting is how deep a JSON value may be.
@@ -28,7 +30,7 @@ func readDocument(raw any) (any, error) {
 
 func appendDocument(dst []byte, raw any, depth int) (_ []byte, err error) {
 	if depth > MaxNesting {
-		return nil, fmt.Errorf("must be nested at most %d deep", MaxNesting)
+		return nil, fault.New(fault.LimitExceeded, "must be nested at most %d deep", MaxNesting)
 	}
 	switch raw := raw.(type) {
 	case Literal:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/routeslip/routeslip/engine/budget"
 	"github.com/routeslip/routeslip/engine/definition"
 	"github.com/routeslip/routeslip/engine/directory"
 	"github.com/routeslip/routeslip/engine/fault"
@@ -49,13 +50,20 @@ func (r resolver) Deploy(ctx context.Context, project string, given []FileInput,
 		}
 		files[i] = definition.File{Name: f.Name, Content: []byte(f.Content), Origin: origin, Alone: f.Alone}
 	}
+	if err := budget.Take(ctx, definition.ReadingBytes(files)); err != nil {
+		return nil, err
+	}
 	result, err := r.deployer.Apply(ctx, store.Deployment{Name: project, Files: files, By: transport.Session(ctx), DryRun: dryRun, Prune: prune})
 	faults, faulty := errors.AsType[definition.Faults](err)
 	if !faulty {
 		return result, err
 	}
 	for _, f := range faults {
-		shown := apierror.Present(fault.New(fault.BadInput, "%s", f))
+		code := fault.BadInput
+		if f.PastLimit() {
+			code = fault.LimitExceeded
+		}
+		shown := apierror.Present(fault.New(code, "%s", f))
 		shown.Extensions["file"], shown.Extensions["line"], shown.Extensions["column"] = f.File, f.Line, f.Column
 		graphql.AddError(ctx, shown)
 	}

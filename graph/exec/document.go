@@ -31,6 +31,8 @@ func parse(text string) (_ *ast.QueryDocument, fields int, _ gqlerror.List) {
 	switch {
 	case err != nil && strings.Contains(err.Error(), "exceeded token limit"):
 		return nil, 0, apierror.List(exceeded("the document has more than %d tokens; send large values as variables", MaxTokens))
+	case err != nil && strings.Contains(err.Error(), "exceeded maximum nesting depth"):
+		return nil, 0, apierror.List(exceeded("the document is nested too deep: fields may be %d deep, and inputs %d", MaxDepth, MaxInputDepth))
 	case err != nil:
 		return nil, 0, coded(errcode.ParseFailed, gqlerror.WrapIfUnwrapped(err))
 	}

@@ -1,6 +1,11 @@
 package exec
 
-import "github.com/routeslip/routeslip/engine/fault"
+import (
+	"context"
+
+	"github.com/routeslip/routeslip/engine/budget"
+	"github.com/routeslip/routeslip/engine/fault"
+)
 
 // Limits on a document and on running it.
 const (
@@ -25,8 +30,14 @@ const (
 	maxVisits = 250_000
 )
 
-// ErrLargeAnswer refuses an answer past MaxBytes.
-var ErrLargeAnswer = exceeded("the answer would be larger than %d MB", MaxBytes>>20)
+// Allow takes the memory for an answer that has grown past the size that it was allowed, and returns the next.
+func Allow(ctx context.Context, size, allowed int) (int, error) {
+	if size > MaxBytes {
+		return allowed, exceeded("the answer would be larger than %d MB", MaxBytes>>20)
+	}
+	next := min(2*size, MaxBytes)
+	return next, budget.Take(ctx, next-allowed)
+}
 
 func exceeded(format string, args ...any) error {
 	return fault.New(fault.LimitExceeded, format, args...)

@@ -14,7 +14,7 @@ type measure struct {
 	fields, overlaps int
 	// visits grows by readings for each thing that is met.
 	visits, readings int
-	err error
+	err              error
 }
 
 // place is a position in the response, to which several selections may lead.
@@ -113,6 +113,7 @@ func (m *measure) field(f *ast.Field, at *place, depth int) {
 	values := (m.visits - before) / m.readings
 	m.overlaps += next.selections * (1 + values + len(f.Arguments)*len(f.Arguments)/16)
 	next.selections++
+	m.check(m.overlaps > maxOverlaps, errRepeats)
 	m.directives(f.Directives)
 	m.walk(f.SelectionSet, next, depth+1)
 }

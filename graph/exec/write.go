@@ -50,18 +50,11 @@ func (r *run) respond(root *node, room *bytes.Buffer) *graphql.Response {
 }
 
 // grow doubles the room for the answer, where append would add a quarter and leave four times the answer behind.
-func (w *writer) grow() error {
-	if len(w.out) > MaxBytes {
-		return ErrLargeAnswer
+func (w *writer) grow() (err error) {
+	if w.allowed, err = Allow(w.Context, len(w.out), w.allowed); err == nil && w.allowed > cap(w.out) {
+		w.out = append(make([]byte, 0, w.allowed+w.allowed/8), w.out...)
 	}
-	size := min(2*len(w.out), MaxBytes)
-	if err := budget.Take(w.Context, size-w.allowed); err != nil {
-		return err
-	}
-	if w.allowed = size; size > cap(w.out) {
-		w.out = append(make([]byte, 0, size+size/8), w.out...)
-	}
-	return nil
+	return err
 }
 
 func (w *writer) fail(f *Field, err error) {

@@ -2,6 +2,7 @@ package graphtest
 
 import (
 	"context"
+	"errors"
 	"strconv"
 	"testing"
 
@@ -117,3 +118,11 @@ func (s *Socket) Take(count int, path string) (texts []string) {
 
 // Close drops the connection.
 func (s *Socket) Close() { _ = s.conn.CloseNow() }
+
+// CloseReason returns why a socket was closed, or else the error's own text.
+func CloseReason(err error) string {
+	if closed, ok := errors.AsType[websocket.CloseError](err); ok {
+		return closed.Reason
+	}
+	return err.Error()
+}

@@ -12,8 +12,8 @@ import (
 	"github.com/routeslip/routeslip/engine/value"
 )
 
-// maxJSONDepth is far beyond what any input may be, and below the depth at which encoding/json gives up.
-const maxJSONDepth = 1000
+// MaxJSONDepth is far beyond what any input may be, and below the depth at which encoding/json gives up.
+const MaxJSONDepth = 1000
 
 // What decoded JSON takes, with the copy that coercing it makes.
 const (
@@ -67,7 +67,7 @@ func decode(ctx context.Context, text []byte, into any) error {
 // Weigh takes the memory that decoding JSON needs, which can be fifty times its length.
 func Weigh(ctx context.Context, text []byte) error {
 	size, depth := 2*len(text), 0
-	if len(text) <= maxJSONDepth {
+	if len(text) <= MaxJSONDepth {
 		return budget.Take(ctx, size)
 	}
 	for i := 0; i < len(text); i++ {
@@ -84,8 +84,8 @@ func Weigh(ctx context.Context, text []byte) error {
 			size += bytesPerObject
 			fallthrough
 		case '[':
-			if size, depth = size+bytesPerValue, depth+1; depth > maxJSONDepth {
-				return fault.New(fault.LimitExceeded, "the request is nested more than %d deep", maxJSONDepth)
+			if size, depth = size+bytesPerValue, depth+1; depth > MaxJSONDepth {
+				return fault.New(fault.LimitExceeded, "the request is nested more than %d deep", MaxJSONDepth)
 			}
 		case '}', ']':
 			depth--

@@ -202,10 +202,13 @@ func (s *socket) init(payload []byte) error {
 // keepAlive makes sure that proxies see traffic, and that a dead client is noticed.
 func (s *socket) keepAlive(ctx context.Context) {
 	time.AfterFunc(keepAlive, func() {
-		if ctx.Err() == nil {
-			s.send(nil, "", "pong", nil)
-			s.keepAlive(ctx)
+		if ctx.Err() != nil {
+			return
 		}
+		if idle(&s.mu) {
+			s.send(nil, "", "pong", nil)
+		}
+		s.keepAlive(ctx)
 	})
 }
 

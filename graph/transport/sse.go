@@ -101,7 +101,9 @@ func (e *events) keepAlive(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-time.After(keepAlive):
-			e.say(":\n\n")
+			if idle(&e.writing) {
+				e.say(":\n\n")
+			}
 		}
 	}
 }

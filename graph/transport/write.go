@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -62,4 +63,13 @@ func (o outgoing) writeTo(w io.Writer, extend func()) error {
 // allowWrite gives the client time to take what is written next.
 func allowWrite(w http.ResponseWriter) {
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(WriteTimeout)) // all servers' writers can
+}
+
+// idle tells whether nothing is being written. A heartbeat need not queue behind what is.
+func idle(writing *sync.Mutex) bool {
+	free := writing.TryLock()
+	if free {
+		writing.Unlock()
+	}
+	return free
 }
