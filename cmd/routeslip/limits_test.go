@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -246,6 +247,27 @@ func TestTheLimitsOfADeployment(t *testing.T) {
 			refusal := graphtest.Carriers[0].Send(node.root.Admin(), []byte(body))
 			assert.Equal(t, "LIMIT_EXCEEDED", refusal.Get("extensions.code").String(), "%s: %s", name, refusal.Raw)
 		})
+	}
+}
+
+func TestAStatementHasItsTime(t *testing.T) {
+	node := launchCapped(t, "--statement-timeout", "1s")
+	slowly := map[*graphtest.Client]string{node.root: `{ sampleReport { count } }`, node.root.Admin(): `{ deployments { id } }`}
+	for client, document := range slowly {
+		client.Get(document)
+	}
+	_, err := graphtest.Connect(t, node.database).Exec(t.Context(), `begin; do $$ declare t text; begin
+		for t in select oid::regclass from pg_class where relnamespace = 'routeslip'::regnamespace and relkind = 'r' and relname ~ 'sample|^deployment$'
+		loop execute 'lock table ' || t; end loop; end $$`)
+	require.NoError(t, err)
+	for client, document := range slowly {
+		var asking sync.WaitGroup
+		for _, carrier := range graphtest.Carriers {
+			asking.Go(func() {
+				assert.Equal(t, "LIMIT_EXCEEDED", carrier.Send(client, []byte(request(document, ""))).Get("extensions.code").String(), document+carrier.Name)
+			})
+		}
+		asking.Wait()
 	}
 }
 

@@ -66,6 +66,10 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 	if err != nil {
 		return graph.Options{}, err
 	}
+	statementTimeout, err := durationFlag("--statement-timeout", f.StatementTimeout, time.Second)
+	if err != nil {
+		return graph.Options{}, err
+	}
 	retention, err := durationFlag("--log-retention", f.LogRetention, time.Second)
 	if err != nil {
 		return graph.Options{}, err
@@ -76,7 +80,7 @@ func (f outsideFlags) options(mailer outbound.Mailer) (_ graph.Options, err erro
 		slog.Info("mail waits in the database until a node has --smtp-url")
 	}
 	outside := store.Outside{Mailer: mailer, Hosts: f.HTTPAllow, PublicURL: f.PublicURL, BlobURL: f.BlobURL, MaxFileBytes: f.MaxFileMB << 20}
-	options := graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection, LogRetention: retention}, RedisURL: f.RedisURL, RateLimit: f.RateLimit, Limits: limits, SignIn: signIn}
+	options := graph.Options{Outside: outside, Options: store.Options{Connections: f.Connection, LogRetention: retention, StatementTimeout: statementTimeout}, RedisURL: f.RedisURL, RateLimit: f.RateLimit, Limits: limits, SignIn: signIn}
 	if f.SMTPListen != "" && err == nil {
 		if options.MailListener, err = net.Listen("tcp", f.SMTPListen); err == nil {
 			slog.Info("taking mail", "smtp", options.MailListener.Addr())
