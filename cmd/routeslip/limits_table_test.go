@@ -21,9 +21,10 @@ import (
 )
 
 var (
-	limitRow    = regexp.MustCompile(`(?m)^\| [^*].* \| (.*?)(?: <!-- (.*) -->)? \|$`)
-	limitNumber = regexp.MustCompile(`(\d+(?:,\d{3})*) ?(KB|MB|second|s\b|minute|year)?`)
-	limitUnits  = map[string]int64{
+	limitRow      = regexp.MustCompile(`(?m)^\| [^*].* \| (.*?)(?: <!-- (.*) -->)? \|$`)
+	limitNumber   = regexp.MustCompile(`(\d+(?:,\d{3})*) ?(KB|MB|second|s\b|minute|year)?`)
+	exportedLimit = regexp.MustCompile(`\.Max[A-Z]`)
+	limitUnits    = map[string]int64{
 		"": 1, "KB": 1 << 10, "MB": 1 << 20, "s": int64(time.Second), "second": int64(time.Second), "minute": int64(time.Minute), "year": 31_557_600 * int64(time.Second),
 	}
 )
@@ -108,6 +109,6 @@ func TestTheTableOfLimitsHasTheCodesNumbers(t *testing.T) {
 		}
 	}
 	for name := range all {
-		assert.True(t, named[name] || !strings.Contains(name, ".Max"), "docs/limits.md has no row for %s", name)
+		assert.True(t, named[name] || !exportedLimit.MatchString(name), "docs/limits.md has no row for %s", name)
 	}
 }

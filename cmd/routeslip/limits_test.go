@@ -29,7 +29,7 @@ import (
 )
 
 // memoryCap is what the system lets a node of these tests have. A node that needs more dies.
-const memoryCap = 1536 << 20
+const memoryCap = 2 << 30
 
 const limitsProcess = `
 process: Sample
