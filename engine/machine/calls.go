@@ -31,8 +31,7 @@ func (s *step) call(b *Branch, e *definition.CallEvent, wait ident.ID) error {
 	if object == nil || !object.Has(e.Method) {
 		return fmt.Errorf("%s no longer has the method %s", e.Object, e.Method)
 	}
-	s.require(e.With.Reads())
-	given, err := e.With.Eval(s.scope(b))
+	given, err := s.result(b, e.With)
 	if err != nil {
 		return err
 	}

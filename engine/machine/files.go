@@ -114,8 +114,7 @@ func (s *step) keepDrafted(draft []change) {
 func (s *step) enclosures(b *Branch, formulas []definition.Formula) (files []outbound.Attachment, _ error) {
 	all := []any{}
 	for _, formula := range formulas {
-		s.require(formula.Reads())
-		raw, err := formula.Eval(s.scope(b))
+		raw, err := s.result(b, formula)
 		if err != nil {
 			return nil, err
 		}

@@ -37,8 +37,7 @@ func (s *step) listen(b *Branch, e *definition.ListenEvent) (key string, _ error
 	}
 	values := map[string]any{}
 	if e.Match != nil {
-		s.require(e.Match.Reads())
-		given, err := e.Match.Eval(s.scope(b))
+		given, err := s.result(b, e.Match)
 		if err != nil {
 			return "", err
 		}

@@ -44,8 +44,7 @@ func (s *step) raiseEvent(b *Branch, e *definition.RaiseEvent, wait ident.ID) er
 	if s.Shared.Events[e.Title] == nil {
 		return fmt.Errorf("there is no longer an event %s", e.Title)
 	}
-	s.require(e.With.Reads())
-	with, err := e.With.Eval(s.scope(b))
+	with, err := s.result(b, e.With)
 	if err == nil {
 		s.messages = append(s.messages, message{wait, raising{e.Title, Raise{Data: maps.Clone(with.(map[string]any)), Files: s.held(nil), from: s.in.ID}}})
 	}

@@ -46,10 +46,15 @@ func (s *step) text(b *Branch, template *rule.Template) (string, error) {
 	return template.Text(s.scope(b))
 }
 
+// result works out a formula, once all that it reads is loaded.
+func (s *step) result(b *Branch, formula definition.Formula) (any, error) {
+	s.require(formula.Reads())
+	return formula.Eval(s.scope(b))
+}
+
 // evaluate works out a value for the field.
 func (s *step) evaluate(b *Branch, formula definition.Formula, f *value.Field) (any, error) {
-	s.require(formula.Reads())
-	raw, err := formula.Eval(s.scope(b))
+	raw, err := s.result(b, formula)
 	if err != nil {
 		return nil, err
 	}

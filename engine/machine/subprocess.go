@@ -21,8 +21,7 @@ func (s *step) subprocess(b *Branch, e *definition.SubprocessEvent, wait *Wait) 
 	if err != nil {
 		return err
 	}
-	s.require(e.With.Reads())
-	with, err := e.With.Eval(s.scope(b))
+	with, err := s.result(b, e.With)
 	if err == nil {
 		start := startChild{process: e.Process, originator: originator, data: maps.Clone(with.(map[string]any)), files: s.held(nil), parent: parent}
 		s.messages = append(s.messages, message{wait.ID, start})
