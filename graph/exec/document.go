@@ -1,8 +1,6 @@
 package exec
 
 import (
-	"context"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +12,6 @@ import (
 	"github.com/vektah/gqlparser/v2/validator"
 	"github.com/vektah/gqlparser/v2/validator/rules"
 
-	"github.com/routeslip/routeslip/engine/budget"
 	"github.com/routeslip/routeslip/graph/apierror"
 )
 
@@ -79,31 +76,6 @@ type operation struct {
 
 	mu    sync.Mutex
 	plans map[string]*plan
-}
-
-// compiling has a place for each processor. Were all to compile at once, each
-// would take a turn before a probe or a known document got one.
-var compiling = make(chan struct{}, runtime.GOMAXPROCS(0))
-
-// CompileFor is Compile for a request, which waits its turn and holds the memory.
-func (s *Schema) CompileFor(ctx context.Context, text string) (*Document, gqlerror.List) {
-	if err := budget.Take(ctx, textBytes(text)); err != nil {
-		return nil, apierror.List(err)
-	}
-	select {
-	case compiling <- struct{}{}:
-		defer func() { <-compiling }()
-	case <-ctx.Done():
-		return nil, apierror.List(ctx.Err())
-	}
-	doc, errs := s.Compile(text)
-	if errs != nil {
-		return nil, errs
-	}
-	if err := budget.Take(ctx, doc.fields*fieldBytes); err != nil {
-		return nil, apierror.List(err)
-	}
-	return doc, nil
 }
 
 // Compile parses and validates a document.

@@ -14,6 +14,8 @@ type run struct {
 	Call
 	plan    *plan
 	objects int
+	// uncounted is the memory of objects that the budget has yet to learn of.
+	uncounted int
 	// allowed is the size up to which answers have been counted against the budget.
 	allowed int
 	// width is the number of objects on the level that is being completed.
@@ -38,10 +40,11 @@ type slot struct {
 	err   error
 }
 
-// Objects count against the budget objectBatch at a time.
+// What an object takes, and each of its slots with its load. They count against the budget in steps.
 const (
-	objectBatch = 512
 	objectBytes = 128
+	slotBytes   = 128
+	stepBytes   = 64 << 10
 )
 
 // ahead is how many objects to allocate at once, as if each of the level had one below it.
@@ -50,8 +53,8 @@ func (r *run) ahead() int { return min(max(r.width, 3), 64) }
 func (r *run) newNode(value any, s *selection) *node {
 	if r.objects++; r.objects > MaxObjects {
 		r.failure = exceeded("the answer would have more than %d objects", MaxObjects)
-	} else if r.objects%objectBatch == 0 && r.failure == nil {
-		r.failure = budget.Take(r.Context, objectBatch*objectBytes)
+	} else if r.uncounted += objectBytes + s.slots*slotBytes; r.uncounted >= stepBytes && r.failure == nil {
+		r.failure, r.uncounted = budget.Take(r.Context, r.uncounted), 0
 	}
 	if len(r.spare) == 0 {
 		r.spare = make([]node, r.ahead())
