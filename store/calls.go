@@ -21,7 +21,7 @@ import (
 const (
 	// callSettings give a table what it has on a connection of its own. A deferred
 	// constraint is checked at once, or it would fail the step and not the call.
-	callSettings = `savepoint call; set constraints all immediate; set local search_path to default; set local timezone to default;
+	callSettings = `savepoint call; set constraints all immediate; set local timezone to default;
 		set local plan_cache_mode to default; set local enable_seqscan to default; set local enable_bitmapscan to default;
 		set local enable_sort to default; set local enable_hashjoin to default; set local statement_timeout = '5s';`
 )
@@ -36,7 +36,7 @@ func (g *group) Call(call machine.Call) (*machine.Finish, error) {
 		g.jobs = append(g.jobs, job{args: callJob{call}})
 		return nil, nil
 	}
-	settings := callSettings
+	settings := callSettings + toUsersSearchPath
 	if g.conn.PgConn().TxStatus() == 'I' {
 		g.begun, settings = true, "begin;"+settings
 	}
@@ -58,6 +58,9 @@ func (g *group) Call(call machine.Call) (*machine.Finish, error) {
 		g.events = append(g.events, *w.event)
 	}
 	err := g.conn.PgConn().Exec(g.ctx, ending).Close()
+	if err == nil && stale(failure) {
+		return g.Call(call)
+	}
 	return w.finish(g.ctx, g.conn, call, result, failure), err
 }
 

@@ -26,7 +26,7 @@ const (
 var (
 	// tableSettings hold on every connection, whatever the server's defaults. They
 	// leave a table's defaults and triggers the names and the time zone that they expect.
-	tableSettings = dial.Settings{
+	tableSettings = usersSearchPath.With(dial.Settings{
 		"jit":                           "'off'",
 		"extra_float_digits":            "'1'", // a cursor needs every digit of a float
 		"default_transaction_isolation": "'read committed'",
@@ -34,7 +34,13 @@ var (
 		"statement_timeout":             milliseconds(StatementTimeout),
 		// This keeps a frozen node from holding the log's lock.
 		"idle_in_transaction_session_timeout": "'15s'",
-	}
+	})
+
+	// usersSearchPath hides Routeslip's tables from a role of the same name, which would find them first.
+	usersSearchPath = dial.Settings{"search_path": `case current_user when 'routeslip'
+		then replace(current_setting('search_path'), '"$user"', 'pg_catalog') else current_setting('search_path') end`}
+	// toUsersSearchPath goes back to it within a transaction.
+	toUsersSearchPath = "set local search_path to default; " + usersSearchPath.Local() + ";"
 
 	// ownSearchPath keeps the usual schemas, for the operators of joined tables.
 	ownSearchPath = dial.Settings{"search_path": "concat_ws(', ', 'routeslip', nullif(current_setting('search_path'), ''))"}

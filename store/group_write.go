@@ -154,7 +154,10 @@ func (g *group) send(ctx context.Context, t *transaction) (err error) {
 			queue(sql, params, pgtype.BinaryFormatCode)
 		}
 	}
-	if g.begun {
+	if g.raised != nil {
+		queue("select "+lastSeq, nil, pgtype.TextFormatCode)
+	}
+	if g.begun { // last, so that any error means that nothing was written
 		queue("commit", nil, pgtype.TextFormatCode)
 	}
 	if err != nil {
@@ -163,12 +166,16 @@ func (g *group) send(ctx context.Context, t *transaction) (err error) {
 	if g.raised == nil {
 		return g.conn.PgConn().ExecBatch(ctx, &batch).Close()
 	}
-	batch.ExecParams("select "+lastSeq, nil, nil, nil, []int16{pgtype.BinaryFormatCode})
 	results, err := g.conn.PgConn().ExecBatch(ctx, &batch).ReadAll()
+	if err != nil {
+		return err
+	}
+	if g.begun {
+		results = results[:len(results)-1]
+	}
+	last, err := strconv.ParseInt(string(results[len(results)-1].Rows[0][0]), 10, 64)
 	for entry, place := range g.raised {
-		if err == nil {
-			entry.Cursor = bus.Cursor(integer(results[len(results)-1].Rows[0][0]) - int64(len(g.events)-1-place))
-		}
+		entry.Cursor = bus.Cursor(last - int64(len(g.events)-1-place))
 	}
 	return err
 }

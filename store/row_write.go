@@ -64,10 +64,12 @@ func (v *View) WriteRow(ctx context.Context, w RowWrite) (row *Row, err error) {
 		if err := g.write(ctx); err != nil {
 			return err
 		}
-		_, err = tx.Exec(ctx, "set local search_path to default") // for deferred triggers
+		_, err = tx.Exec(ctx, toUsersSearchPath) // for deferred triggers
 		return err
 	})
 	switch {
+	case stale(err):
+		return v.WriteRow(ctx, w)
 	case rolledBack(err) == codeOutOfDate: // it is judged again by the rights that hold now
 		if err = v.refresh(ctx); err == nil {
 			v.User = v.Directory.Describe(v.User.ID)

@@ -85,7 +85,7 @@ var binaryKinds = map[value.Kind][]uint32{
 func (s *rowSelection) scan(fields []pgconn.FieldDescription, row [][]byte) *Row {
 	first := len(s.sheet.ends) - 1
 	for i, kind := range s.kinds {
-		if first == 0 && binaryKinds[kind] != nil && !slices.Contains(binaryKinds[kind], fields[i].DataTypeOID) {
+		if first == 0 && binaryKinds[kind] != nil && (!slices.Contains(binaryKinds[kind], fields[i].DataTypeOID) || fields[i].Format != pgtype.BinaryFormatCode) {
 			s.changed = s.from.tableChanged("the column " + fields[i].Name + " has another type")
 		}
 		s.sheet.add(fields[i].DataTypeOID, row[i])
@@ -115,11 +115,9 @@ func (r *rowScope) eachRow(ctx context.Context, sql sqlb.SQL, row rowFunc) error
 		return err
 	}
 	r.store.options.OnRead(string(sql))
-	for range 2 { // a column that was widened makes each connection prepare the statement anew
+	for again := true; again; again = stale(err) {
 		rows, _ := pool.Query(ctx, string(sql), r.args...)
-		if err = scanRows(metered(ctx, rows), row); rolledBack(err) != codeStalePlan {
-			break
-		}
+		err = scanRows(metered(ctx, rows), row)
 	}
 	return r.unreachable(r.explain(err))
 }

@@ -22,13 +22,10 @@ const (
 	CodeLockLost = "RS002"
 )
 
-// keepalives make the server free the lock of a machine that has vanished within a minute, not in two hours.
-var keepalives = Settings{"tcp_keepalives_idle": "'30'", "tcp_keepalives_interval": "'10'", "tcp_keepalives_count": "'3'"}
-
 // Lock waits for an advisory lock, and returns a connection on which no
 // transaction begins once that is lost. The function disconnects, and frees the lock.
 func (s *Server) Lock(ctx context.Context, space, key int32, settings Settings) (_ *pgx.Conn, unlock func(), _ error) {
-	holder, err := s.Connect(ctx, settings.With(keepalives))
+	holder, err := s.Connect(ctx, settings)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -26,9 +26,15 @@ const (
 	connectTimeout = 10 * time.Second
 	// pingTimeout is how long a connection that has been idle may take to show that it still works.
 	pingTimeout = 5 * time.Second
+	// longestSilence is how long a server may acknowledge nothing. One that waits for a
+	// lock in the middle of a long pipeline reads nothing, so this is above a statement's time.
+	longestSilence = 45 * time.Second
 	// cachedStatements bounds those that a connection remembers.
 	cachedStatements = 512
 )
+
+// keepalives make the server end the session of a machine that has vanished, with its locks, in a minute and not in two hours.
+var keepalives = Settings{"tcp_keepalives_idle": "'30'", "tcp_keepalives_interval": "'10'", "tcp_keepalives_count": "'3'"}
 
 // ErrRerouted fails a connection that has met a pooler where there was none. The next one will work.
 var ErrRerouted = errors.New("the database is now behind a pooler")
@@ -64,6 +70,10 @@ func Parse(url string) (*Server, error) {
 	c.RuntimeParams["client_encoding"] = "UTF8"
 	c.RuntimeParams["application_name"] = cmp.Or(c.RuntimeParams["application_name"], "routeslip")
 	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, connectTimeout)
+	c.DialFunc = (&net.Dialer{
+		Timeout: c.ConnectTimeout, Control: limitSilence,
+		KeepAliveConfig: net.KeepAliveConfig{Enable: true, Idle: longestSilence / 3, Interval: longestSilence / 9, Count: 6},
+	}).DialContext
 	// The store reads values as PostgreSQL sends them. With the modes that URLs
 	// often ask for on account of a pooler, it would take their text for binary.
 	c.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
@@ -124,7 +134,7 @@ func (s *Server) configure(ctx context.Context, config *pgx.ConnConfig, settings
 	}
 	if config.Tracer = s.Tracer; !s.Pooled() {
 		config.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
-			return s.inOwnSession(ctx, conn, settings.statement(false))
+			return s.inOwnSession(ctx, conn, keepalives.With(settings).statement(false))
 		}
 		return nil
 	}
