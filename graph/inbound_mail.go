@@ -24,6 +24,7 @@ import (
 	"github.com/routeslip/routeslip/engine/value"
 	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/graph/apierror"
+	"github.com/routeslip/routeslip/graph/telemetry"
 	"github.com/routeslip/routeslip/smartobjects"
 )
 
@@ -46,7 +47,10 @@ func (s *Server) takeMail(listener net.Listener) (stop func()) {
 	server.Domain, _ = os.Hostname()
 	server.MaxMessageBytes, server.MaxLineLength, server.MaxRecipients = min(maxMailBytes, s.gateway.Files.MaxBytes), inbound.MaxTextBytes, 100
 	server.ReadTimeout, server.WriteTimeout, server.EnableSMTPUTF8 = mailTimeout, mailTimeout, true
-	server.ErrorLog = slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn)
+	server.ErrorLog = telemetry.Reports("a connection that brought mail failed")
+	if s.certificate != nil {
+		server.TLSConfig = s.certificate.Config() // for STARTTLS
+	}
 	listener = netutil.LimitListener(listener, maxMailConnections)
 	s.following.Go(func() {
 		if err := server.Serve(listener); err != nil && !errors.Is(err, net.ErrClosed) {

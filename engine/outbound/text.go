@@ -14,8 +14,10 @@ func Clip(text string, most int) string {
 	return text
 }
 
+const maxLineLetters = 500
+
 // Line makes a user's text fit inside one line of a mail, so that it cannot pass for the next.
-func Line(text string) string { return oneLine(Clip(text, 500)) }
+func Line(text string) string { return oneLine(Clip(text, maxLineLetters)) }
 
 // Quoted marks each line of a user's text, so that none can pass for the mail's own.
 func Quoted(text string) string {
