@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -48,7 +47,7 @@ type stateReader struct {
 func statesWith(tasks string) string {
 	return `select (select epoch from head), i.instance_id, step, i.process, version, state, folio, originator, i.finished_at, revision, wide, data, flow, errors,
 		coalesce(task_id, 0), coalesce(branch, 0), coalesce(priority, 0), t.finished_at, due_at,
-		activity, client_event, status, owner, instructions, action, comment, assignees, excluded, platforms, urls, task_data, routing
+		activity, client_event, status, owner, instructions, action, comment, assignees, excluded, platforms, urls, routing, task_data
 		from instance i left join lateral (` + tasks + `) t on true where i.instance_id = any($1)`
 }
 
@@ -102,15 +101,18 @@ func (r *stateReader) scan(rows pgx.Rows, mayBePartial bool, named []ident.ID) e
 		epoch, step                 int64
 		finished, taskFinished, due pgtype.Timestamptz
 		data, flow                  pgtype.DriverBytes
+		ofTask                      [5]pgtype.DriverBytes
 		texts                       [7]pgtype.Text
 	)
 	err := rows.Scan(&epoch, (*int64)(&in.ID), &step, &in.Process, &in.Version, (*string)(&in.State), &in.Folio, &in.Originator,
 		&finished, &in.Revision, &in.Partial, &data, &flow, &in.Errors,
 		(*int64)(&t.ID), &t.Branch, &t.Priority, &taskFinished, &due,
 		&texts[0], &texts[1], &texts[2], &texts[3], &texts[4], &texts[5], &texts[6],
-		&t.Assignees, &t.Excluded, &t.Platforms, &t.URLs, (*[]byte)(&t.Data), nil)
-	if routing := rows.RawValues()[len(rows.RawValues())-1]; routing != nil && err == nil {
-		err = json.Unmarshal(routing, &t.Routing)
+		&ofTask[0], &ofTask[1], &ofTask[2], &ofTask[3], &ofTask[4], (*[]byte)(&t.Data))
+	for i, into := range [...]any{&t.Assignees, &t.Excluded, &t.Platforms, &t.URLs, &t.Routing} {
+		if ofTask[i] != nil && err == nil {
+			err = value.Unmarshal(ofTask[i], into)
+		}
 	}
 	if err != nil {
 		return err
@@ -122,7 +124,7 @@ func (r *stateReader) scan(rows pgx.Rows, mayBePartial bool, named []ident.ID) e
 	if e == nil {
 		in.FinishedAt, in.Partial = finished.Time, in.Partial && mayBePartial
 		e = &entry{before: &in, after: &in, step: step}
-		if err := errors.Join(json.Unmarshal(flow, &in.Flow), r.decodeData(e, data)); err != nil {
+		if err := errors.Join(value.Unmarshal(flow, &in.Flow), r.decodeData(e, data)); err != nil {
 			return fmt.Errorf("%w: instance %s: %w", errSplit, in.ID, err)
 		}
 		r.entries[in.ID] = e

@@ -6,8 +6,6 @@
 package value
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -178,17 +176,4 @@ func (t Type) readObject(raw any, defaults bool) (any, error) {
 		}
 	}
 	return object, nil
-}
-
-// Unmarshal decodes JSON and keeps the digits of its numbers.
-func Unmarshal(data []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	if err := decoder.Decode(into); err != nil {
-		return err
-	}
-	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
-		return errors.New("there is text after the JSON value")
-	}
-	return nil
 }

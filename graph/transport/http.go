@@ -1,9 +1,7 @@
 package transport
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -101,9 +99,6 @@ func (x exchange) params(ctx context.Context, limit int64) (_ *graphql.RawParams
 	}
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		return nil, apierror.Status(apierror.Present(refusal)), refusal
-	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
 	}
 	if err == nil {
 		err = checkParams(params)
