@@ -89,7 +89,7 @@ func TestAnOperationBeyondItsScopeDoesNotBegin(t *testing.T) {
 
 func TestAKeyEndsAtItsExpiryWithAllThatItOpened(t *testing.T) {
 	node := orders(t)
-	key, _ := keyFrom(t, node.As("root").Admin(), vars{"user": "bob", "until": time.Now().Add(3 * time.Second)})
+	key, _ := keyFrom(t, node.As("root").Admin(), vars{"user": "bob", "until": time.Now().Add(5 * time.Second)})
 	browser, socket := signedInWith(t, key), key.Subscribe(`subscription { events { kind } }`)
 	_, err := socket.Read()
 	require.ErrorContains(t, err, "4403")

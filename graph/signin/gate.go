@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"github.com/routeslip/routeslip/engine/world"
 	"github.com/routeslip/routeslip/store"
 )
@@ -37,16 +35,15 @@ type Gate struct {
 	lifetime time.Duration
 	dev      *DevLink
 	oidc     *provider
-	// attempts are counted by address, signIns by user, and warnings in the log by subject.
-	attempts, signIns, warnings buckets
+	// attempts are counted by address, and signIns by user.
+	attempts, signIns buckets
 	site
 }
 
 // New returns the gate of a node that people reach at publicURL, which may be "".
 func New(db *store.Store, publicURL string, options Options) *Gate {
 	g := &Gate{db: db, lifetime: cmp.Or(options.Lifetime, defaultLifetime), dev: options.Dev, site: newSite(publicURL, db.Installation())}
-	g.attempts, g.signIns = newBuckets(attemptsByAddress, attemptsByAddress*burstSeconds), newBuckets(signInsByUser, signInsByUser*burstSeconds)
-	g.warnings = newBuckets(rate.Every(time.Minute), 1)
+	g.attempts, g.signIns = newBuckets(attemptsByAddress), newBuckets(signInsByUser)
 	if options.OIDC != nil {
 		g.oidc = &provider{OIDC: *options.OIDC, client: newProviderClient()}
 	}

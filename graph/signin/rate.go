@@ -25,18 +25,17 @@ var errTooMany = fault.New(fault.LimitExceeded, "there are too many attempts to 
 
 // buckets limits a rate for each of any number of names.
 type buckets struct {
-	perSecond rate.Limit
-	burst     int
+	perSecond int
 	byName    *lru.Cache[string, *rate.Limiter]
 }
 
-func newBuckets(perSecond rate.Limit, burst int) buckets {
+func newBuckets(perSecond int) buckets {
 	byName, _ := lru.New[string, *rate.Limiter](keptBuckets) // fails only for a size below 1
-	return buckets{perSecond, burst, byName}
+	return buckets{perSecond, byName}
 }
 
 func (b buckets) admit(name string) error {
-	b.byName.ContainsOrAdd(name, rate.NewLimiter(b.perSecond, b.burst))
+	b.byName.ContainsOrAdd(name, rate.NewLimiter(rate.Limit(b.perSecond), b.perSecond*burstSeconds))
 	if bucket, kept := b.byName.Get(name); kept && !bucket.Allow() {
 		return errTooMany
 	}

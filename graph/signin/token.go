@@ -87,7 +87,7 @@ func (g *Gate) identify(ctx context.Context, token *oidc.IDToken, said claims, b
 		return store.Grounds{}, refusal("%v", err)
 	}
 	user, err := g.db.Identify(ctx, a, g.oidc.AddUsers)
-	if fault.CodeOf(err) == fault.Unauthenticated && g.warnings.admit(a.Subject) == nil {
+	if fault.CodeOf(err) == fault.Unauthenticated {
 		slog.Warn("an OIDC user was turned away", "subject", a.Subject, "verified_email", a.Email, "reason", err)
 	}
 	return store.Grounds{User: user, Method: store.ByOIDC, Identity: a.Identity}, err

@@ -31,10 +31,10 @@ export function taskColumns(processes: Process[], process: Process | undefined):
   };
   const steps = process?.activities.flatMap(({ clientEvents }) => clientEvents).length ?? Infinity;
   return [
-    builtIn("_folio", "Task", "String", { width: process ? [8, 2] : [12, 2.2] }),
+    builtIn("_folio", "Task", "String", { width: process ? [8, 2] : [9.5, 2.2] }),
     ...(process?.objects.clientEvents ? dataColumns(process) : []),
-    builtIn("_clientEvent", "Step", "String", { cell: step, usual: steps > 1, width: [8.5, 0.8] }),
-    builtIn("_instance._originator", "From", "User", { width: [9.75, 0.8], usual: !process }),
+    builtIn("_clientEvent", "Step", "String", { cell: step, usual: steps > 1, width: [7.5, 0.8] }),
+    builtIn("_instance._originator", "From", "User", { width: [8.5, 0.8], usual: !process }),
     builtIn("_priority", "Priority", "Int", { usual: false, width: [5, 0] }),
     builtIn("_createdAt", "Received", "DateTime", { cell: (task) => <Moment at={task._createdAt} />, width: [7.5, 0] }),
     builtIn("_dueAt", "Due", "DateTime", { cell: (task) => <Due at={task._dueAt} />, width: [8.75, 0] }),
