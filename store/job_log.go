@@ -5,8 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
@@ -27,32 +25,20 @@ func attemptsOf(j *rivertype.JobRow) int {
 	return attempts
 }
 
-// jobLog passes on River's warnings, and the failures of jobs, which River takes
-// for routine. Each queue fails at each poll of an outage, so a message comes once a minute.
-type jobLog struct {
-	slog.Handler
-	said sync.Map // each message, to when it was last logged
-}
+// jobLog passes on River's warnings, and the failures of jobs, which River takes for routine.
+type jobLog struct{ slog.Handler }
 
-func (*jobLog) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
-
-func (l *jobLog) Handle(ctx context.Context, r slog.Record) error {
-	if last, known := l.said.Load(r.Message); known && r.Time.Sub(last.(time.Time)) < time.Minute {
-		return nil
-	}
-	l.said.Store(r.Message, r.Time)
-	return l.Handler.Handle(ctx, r)
-}
+func (jobLog) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
 
 // HandleError implements river.ErrorHandler. Mail reports its own failures, and a receiver's end up in the instance.
-func (l *jobLog) HandleError(_ context.Context, j *rivertype.JobRow, err error) *river.ErrorHandlerResult {
+func (jobLog) HandleError(_ context.Context, j *rivertype.JobRow, err error) *river.ErrorHandlerResult {
 	if !errors.Is(err, errAway) && j.Kind != mailKind && j.Kind != noticeKind && j.Kind != digestKind {
-		slog.New(l).Warn("a job of the kind "+j.Kind+" failed, and will be tried again", "job", j.ID, "attempt", j.Attempt, "error", err)
+		slog.Warn("a job failed, and will be tried again", "kind", j.Kind, "job", j.ID, "attempt", j.Attempt, "error", err)
 	}
 	return nil
 }
 
 // HandlePanic implements river.ErrorHandler. River has logged it, and tries the job again.
-func (*jobLog) HandlePanic(context.Context, *rivertype.JobRow, any, string) *river.ErrorHandlerResult {
+func (jobLog) HandlePanic(context.Context, *rivertype.JobRow, any, string) *river.ErrorHandlerResult {
 	return nil
 }

@@ -118,7 +118,7 @@ func (s *Store) Work(outside Outside, files *Files) (stop func(), _ error) {
 	if outside.Mailer != nil { // otherwise mail waits for a node that can send it
 		queues[mailKind] = river.QueueConfig{MaxWorkers: 8}
 	}
-	held, log := &leases{running: map[*rivertype.JobRow]int64{}}, &jobLog{Handler: slog.Default().Handler()}
+	held, log := &leases{running: map[*rivertype.JobRow]int64{}}, jobLog{slog.Default().Handler()}
 	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Schema: "routeslip", Workers: workers, Queues: queues, RetryPolicy: backOff{}, PeriodicJobs: []*river.PeriodicJob{periodicSweep},
 		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: jobPoll, JobTimeout: jobTimeout, RescueStuckJobsAfter: 2 * jobTimeout,
