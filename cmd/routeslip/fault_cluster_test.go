@@ -213,7 +213,7 @@ func (c *cluster) cutDeployment(n *member, lasts time.Duration) {
 	steps := []string{"add column", "update process set pending", "analyze ", "create index concurrently", "insert into process_version", "drop index concurrently"}
 	blows := []func(*cluster, *member, time.Duration){(*cluster).kill, (*cluster).cutDatabase, (*cluster).crashPostgres}
 	step, blow := steps[c.dice.IntN(len(steps))], blows[c.dice.IntN(len(blows))]
-	reached, ended := make(chan struct{}, 1), make(chan error, 1)
+	reached, ended := make(chan struct{}, 1), make(chan struct{})
 	n.back.heard.Store(new(func(sent string) bool {
 		if strings.Contains(sent, step) && n.back.heard.Swap(nil) != nil {
 			n.back.deaf.Store(true) // so that it gets no further
@@ -222,7 +222,7 @@ func (c *cluster) cutDeployment(n *member, lasts time.Duration) {
 		return false
 	}))
 	c.edition++
-	go func(args []string) { _, _, err := try(args...); ended <- err }(c.deployment(n))
+	go func(args []string) { _, _, _ = try(args...); close(ended) }(c.deployment(n))
 	select {
 	case <-reached:
 		blow(c, n, lasts)
