@@ -23,6 +23,7 @@ activities:
     events:
       - set: { canaryPart: "${100 / data.canaryShare}" }
       - email: { to: canary@example.com, subject: Canary, body: Canary }
+      - wait: 1s
 ---
 policy: CanaryPolicy
 event: INSTANCE_FAILED
@@ -92,12 +93,12 @@ func TestMetricsTellWhatHappenedAndNameNothing(t *testing.T) {
 		`operation_seconds_count{api="work",kind="mutation"}`:                          4,
 		`http_requests_total{route="/graphql",status="401"}`:                           1,
 		`http_requests_total{route="/files/{id}",status="404"}`:                        1,
-		`write_group_size_sum`:          3,
+		`write_group_size_sum`:          5,
 		`subscriptions`:                 1,
 		`sockets`:                       1,
 		`database_up`:                   1,
 		`jobs{kind="mail",state="due"}`: 2, // no node can send them
-		`job_attempts_total{kind="sweep",outcome="done"}`: 1,
+		`job_attempts_total{kind="alarm",outcome="done"}`: 2,
 		`instances_in_error`:                              1,
 		`dead_letters`:                                    1,
 		`pending_events`:                                  0,

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -54,13 +53,7 @@ log_disconnections = 0
 	var said bytes.Buffer
 	cmd := exec.Command(program, config)
 	cmd.Stderr = &said
-	if os.Geteuid() == 0 { // which it refuses to be
-		sockets, err := os.Stat(to.Host)
-		require.NoError(t, err)
-		user := sockets.Sys().(*syscall.Stat_t)
-		require.NoError(t, os.Chown(dir, int(user.Uid), int(user.Gid)))
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: user.Uid, Gid: user.Gid}}
-	}
+	runAsOwner(t, cmd, to.Host, dir)
 	require.NoError(t, cmd.Start())
 	t.Cleanup(func() {
 		_, _ = cmd.Process.Kill(), cmd.Wait()
