@@ -118,7 +118,7 @@ CREATE FUNCTION routeslip.reported(key text) RETURNS boolean
 
 CREATE FUNCTION routeslip.reported_field(key text) RETURNS boolean
     LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE
-    AS $$begin return E'{"Chore.kind":true,"Chore.kind: String":true,"Chore.result":true,"Chore.result: String":true,"Purchase index f_amount_7ea3f026a1ff":true,"Purchase.Vote.reason":true,"Purchase.amount":true,"Purchase.amount: Decimal":true,"Purchase.item":true,"Purchase.item: String":true,"Purchase.lines":true,"Purchase.lines: list of Object":true,"Purchase.neededBy":true,"Purchase.neededBy: Date":true,"Purchase.quote":true,"Purchase.quote: File":true,"Purchase.route":true,"Purchase.route: String":true,"Purchase.serial":true,"Purchase.serial: Long":true,"Purchase.tax":true,"Purchase.tax: Decimal":true,"Purchase.terms":true,"Purchase.terms: String":true,"Vetting.supplier":true,"Vetting.supplier: String":true}'::pg_catalog.jsonb operator(pg_catalog.?) key; end$$;
+    AS $$begin return E'{"Chore hides nothing":true,"Chore.kind":true,"Chore.kind: String":true,"Chore.result":true,"Chore.result: String":true,"Leave hides nothing":true,"Purchase index f_amount_7ea3f026a1ff":true,"Purchase.Vote.reason":true,"Purchase.amount":true,"Purchase.amount: Decimal":true,"Purchase.item":true,"Purchase.item: String":true,"Purchase.lines":true,"Purchase.lines: list of Object":true,"Purchase.neededBy":true,"Purchase.neededBy: Date":true,"Purchase.quote":true,"Purchase.quote: File":true,"Purchase.route":true,"Purchase.route: String":true,"Purchase.serial":true,"Purchase.serial: Long":true,"Purchase.tax":true,"Purchase.tax: Decimal":true,"Purchase.terms":true,"Purchase.terms: String":true,"Vetting hides nothing":true,"Vetting.supplier":true,"Vetting.supplier: String":true}'::pg_catalog.jsonb operator(pg_catalog.?) key; end$$;
 
 
 --
@@ -280,7 +280,11 @@ CREATE VIEW reporting.events WITH (security_barrier='true') AS
     e.instance_id AS instance_key,
     (((routeslip.id_text(e.instance_id) || '_'::text) || routeslip.id_text(NULLIF(e.task_id, 0))) COLLATE "C") AS task_id,
     NULLIF(e.task_id, 0) AS task_key,
-    ( SELECT jsonb_set_lax(d.data, '{changes}'::text[], ( SELECT jsonb_object_agg(m.key, m.value) AS jsonb_object_agg
+    ( SELECT jsonb_set_lax(
+                CASE
+                    WHEN (((d.data ->> 'event'::text) = 'script'::text) AND (NOT routeslip.reported_field((e.process || ' hides nothing'::text)))) THEN (d.data - 'message'::text)
+                    ELSE d.data
+                END, '{changes}'::text[], ( SELECT jsonb_object_agg(m.key, m.value) AS jsonb_object_agg
                    FROM jsonb_each((d.data -> 'changes'::text)) m(key, value)
                   WHERE routeslip.reported_field((((e.process || '.'::text) ||
                         CASE e.kind
@@ -778,6 +782,7 @@ CREATE TABLE routeslip.head (
     removed bigint DEFAULT 0 NOT NULL,
     expired bigint DEFAULT 0 NOT NULL,
     installation uuid DEFAULT gen_random_uuid() NOT NULL,
+    format bigint[] DEFAULT '{}'::bigint[] NOT NULL,
     CONSTRAINT head_only_row_check CHECK (only_row)
 );
 
@@ -1306,14 +1311,14 @@ INSERT INTO routeslip.account VALUES
 --
 
 INSERT INTO routeslip.api_key OVERRIDING SYSTEM VALUE VALUES
-	(1, '\x3673cb658243de7adfa950943908ea8888b8251088dd6ebb80790ea5a000d586', 'root', 'routeslip token', '2027-01-04 17:27:24.136925+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
-	(2, '\xc62b8e627d55f2147067954d9a5fe148045279c7af230498bd68aef1479abb88', 'ada', 'routeslip token', '2027-01-04 17:27:24.302181+00', '2027-01-04 17:27:24.556657+00', 4, NULL, NULL, '{write,admin}', NULL),
-	(3, '\x2a317734c715d8ee26c9dde4546349ee882e8ec0b04866d19c4152eecf156121', 'ada', 'routeslip token', '2027-01-04 17:27:25.242661+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
-	(4, '\xe8e43c4970a20a9802c883e4a31681f8e82f1ae77e03d01380c3a0650f3825be', 'ann', 'routeslip token', '2027-01-04 17:27:25.4952+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
-	(5, '\xe1f4c39bc8c478b6c008502940c285d1a2e859a91e6720b3574f636f82bc470d', 'ben', 'routeslip token', '2027-01-04 17:27:25.731836+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
-	(6, '\xd4f6a8a538b1f5891cbfd68aa421b51c3037fb279983882d0c6c8b82678298fa', 'cleo', 'routeslip token', '2027-01-04 17:27:26.0267+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
-	(7, '\x8e90927876ba72443be90fc1cbb97cfd396a627e2cbad0abe9ed5d86a7e4f64d', 'dan', 'routeslip token', '2027-01-04 17:27:26.3354+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
-	(8, '\x1b40a7528818a7dad0cccc3fcd022d4b8928e18e809fb93fe4e22b036402fc22', 'ada', 'routeslip token', '2027-01-04 17:27:26.609202+00', NULL, NULL, NULL, NULL, '{read}', '2127-01-05 17:27:26.468275+00');
+	(1, '\x9e8c0d609553742055e892cac48006feb994475d1f2f908698251cb0d1db9765', 'root', 'routeslip token', '2027-01-04 18:28:53.379418+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
+	(2, '\xb206a0d85367fef280803e27640ea3ba6abfbd6c561ba94bf6d9171403b4aa63', 'ada', 'routeslip token', '2027-01-04 18:28:54.114956+00', '2027-01-04 18:28:55.178189+00', 4, NULL, NULL, '{write,admin}', NULL),
+	(3, '\xf77a5342f5e9b87f8e84ceb7f51a1d83ca727792b8204ee4ddc8863f1c9dc2a1', 'ada', 'routeslip token', '2027-01-04 18:28:58.55879+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
+	(4, '\xfa987a7194ef06f84a4d777094224e653b08425e56b3b2df3fc4f797ce7044a6', 'ann', 'routeslip token', '2027-01-04 18:28:59.745388+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
+	(5, '\xa3f56323ae0e05621932f9a4c44a5ac7c547ce4d073dceb8f32641dec3ff6398', 'ben', 'routeslip token', '2027-01-04 18:29:00.918241+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
+	(6, '\x39f334fd95fed2138ffc9325a23f5bb2b83ecec87c18f4f3325dafdd6cfc7bd1', 'cleo', 'routeslip token', '2027-01-04 18:29:02.370273+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
+	(7, '\xef63131dbbf6230f6accd0d525e6f7dbfb99bbd9892d1e7ca72ffe1846444ec4', 'dan', 'routeslip token', '2027-01-04 18:29:03.832865+00', NULL, NULL, NULL, NULL, '{write,admin}', NULL),
+	(8, '\xbd2c451425f1b82cdd056f69767fe4dcc12e495e0a891b53a606faa0f1fea130', 'ada', 'routeslip token', '2027-01-04 18:29:05.434145+00', NULL, NULL, NULL, NULL, '{read}', '2127-01-05 18:29:04.512027+00');
 
 
 --
@@ -1321,40 +1326,40 @@ INSERT INTO routeslip.api_key OVERRIDING SYSTEM VALUE VALUES
 --
 
 INSERT INTO routeslip.audit OVERRIDING SYSTEM VALUE VALUES
-	(1, '2027-01-04 17:27:24.136925+00', '', NULL, 'token', 'user root', 'added, +admin'),
-	(2, '2027-01-04 17:27:24.136925+00', '', NULL, 'token', 'user root', 'key 1 "routeslip token" created: scopes write, admin; no expiry'),
-	(3, '2027-01-04 17:27:24.302181+00', '', NULL, 'token', 'user ada', 'added'),
-	(4, '2027-01-04 17:27:24.302181+00', '', NULL, 'token', 'user ada', 'key 2 "routeslip token" created: scopes write, admin; no expiry'),
-	(5, '2027-01-04 17:27:24.556657+00', '', NULL, 'token', 'user ada', 'key 2 "routeslip token" revoked'),
-	(6, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'project stored', 'deployed'),
-	(7, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'process Purchase', 'version 1'),
-	(8, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'process Vetting', 'version 1'),
-	(9, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'process Leave', 'version 1'),
-	(10, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'process Chore', 'version 1'),
-	(11, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'event Audited', 'deployed'),
-	(12, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'event Delivered', 'deployed'),
-	(13, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'module tax.js', 'deployed'),
-	(14, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'policy OnSchedule', 'deployed'),
-	(15, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'policy Refused', 'deployed'),
-	(16, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'policy Waiting', 'deployed'),
-	(17, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'schedule Paused', 'deployed'),
-	(18, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'schedule Soon', 'deployed'),
-	(19, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'setting taxRate', '0.1'),
-	(20, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'user ada', 'name "Ada", email "ada@example.com"'),
-	(21, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'user ann', 'added, +group:board'),
-	(22, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'user ben', 'added, +group:board'),
-	(23, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'user cleo', 'added, email "cleo@example.com", +group:board'),
-	(24, '2027-01-04 17:27:24.895762+00', 'root', 1, 'deploy', 'user dan', 'added'),
-	(25, '2027-01-04 17:27:25.242661+00', '', NULL, 'token', 'user ada', 'key 3 "routeslip token" created: scopes write, admin; no expiry'),
-	(26, '2027-01-04 17:27:25.4952+00', '', NULL, 'token', 'user ann', 'key 4 "routeslip token" created: scopes write, admin; no expiry'),
-	(27, '2027-01-04 17:27:25.731836+00', '', NULL, 'token', 'user ben', 'key 5 "routeslip token" created: scopes write, admin; no expiry'),
-	(28, '2027-01-04 17:27:26.0267+00', '', NULL, 'token', 'user cleo', 'key 6 "routeslip token" created: scopes write, admin; no expiry'),
-	(29, '2027-01-04 17:27:26.3354+00', '', NULL, 'token', 'user dan', 'key 7 "routeslip token" created: scopes write, admin; no expiry'),
-	(30, '2027-01-04 17:27:26.609202+00', '', NULL, 'token', 'user ada', 'key 8 "routeslip token" created: scopes read; expires 2127-01-05T17:27:26Z'),
-	(31, '2027-01-04 17:27:26.631118+00', 'root', 1, 'settingSet', 'setting taxRate', '0.1 → 0.21'),
-	(32, '2027-01-04 17:27:26.647429+00', 'root', 1, 'schedulePause', 'schedule Paused', 'paused'),
-	(33, '2027-01-04 17:27:27.066029+00', 'root', 1, 'deploy', 'project stored', 'deployed'),
-	(34, '2027-01-04 17:27:27.066029+00', 'root', 1, 'deploy', 'process Purchase', 'version 2');
+	(1, '2027-01-04 18:28:53.379418+00', '', NULL, 'token', 'user root', 'added, +admin'),
+	(2, '2027-01-04 18:28:53.379418+00', '', NULL, 'token', 'user root', 'key 1 "routeslip token" created: scopes write, admin; no expiry'),
+	(3, '2027-01-04 18:28:54.114956+00', '', NULL, 'token', 'user ada', 'added'),
+	(4, '2027-01-04 18:28:54.114956+00', '', NULL, 'token', 'user ada', 'key 2 "routeslip token" created: scopes write, admin; no expiry'),
+	(5, '2027-01-04 18:28:55.178189+00', '', NULL, 'token', 'user ada', 'key 2 "routeslip token" revoked'),
+	(6, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'project stored', 'deployed'),
+	(7, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'process Purchase', 'version 1'),
+	(8, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'process Vetting', 'version 1'),
+	(9, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'process Leave', 'version 1'),
+	(10, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'process Chore', 'version 1'),
+	(11, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'event Audited', 'deployed'),
+	(12, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'event Delivered', 'deployed'),
+	(13, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'module tax.js', 'deployed'),
+	(14, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'policy OnSchedule', 'deployed'),
+	(15, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'policy Refused', 'deployed'),
+	(16, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'policy Waiting', 'deployed'),
+	(17, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'schedule Paused', 'deployed'),
+	(18, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'schedule Soon', 'deployed'),
+	(19, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'setting taxRate', '0.1'),
+	(20, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'user ada', 'name "Ada", email "ada@example.com"'),
+	(21, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'user ann', 'added, +group:board'),
+	(22, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'user ben', 'added, +group:board'),
+	(23, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'user cleo', 'added, email "cleo@example.com", +group:board'),
+	(24, '2027-01-04 18:28:56.521933+00', 'root', 1, 'deploy', 'user dan', 'added'),
+	(25, '2027-01-04 18:28:58.55879+00', '', NULL, 'token', 'user ada', 'key 3 "routeslip token" created: scopes write, admin; no expiry'),
+	(26, '2027-01-04 18:28:59.745388+00', '', NULL, 'token', 'user ann', 'key 4 "routeslip token" created: scopes write, admin; no expiry'),
+	(27, '2027-01-04 18:29:00.918241+00', '', NULL, 'token', 'user ben', 'key 5 "routeslip token" created: scopes write, admin; no expiry'),
+	(28, '2027-01-04 18:29:02.370273+00', '', NULL, 'token', 'user cleo', 'key 6 "routeslip token" created: scopes write, admin; no expiry'),
+	(29, '2027-01-04 18:29:03.832865+00', '', NULL, 'token', 'user dan', 'key 7 "routeslip token" created: scopes write, admin; no expiry'),
+	(30, '2027-01-04 18:29:05.434145+00', '', NULL, 'token', 'user ada', 'key 8 "routeslip token" created: scopes read; expires 2127-01-05T18:29:04Z'),
+	(31, '2027-01-04 18:29:05.515607+00', 'root', 1, 'settingSet', 'setting taxRate', '0.1 → 0.21'),
+	(32, '2027-01-04 18:29:05.563482+00', 'root', 1, 'schedulePause', 'schedule Paused', 'paused'),
+	(33, '2027-01-04 18:29:07.166165+00', 'root', 1, 'deploy', 'project stored', 'deployed'),
+	(34, '2027-01-04 18:29:07.166165+00', 'root', 1, 'deploy', 'process Purchase', 'version 2');
 
 
 --
@@ -1362,8 +1367,8 @@ INSERT INTO routeslip.audit OVERRIDING SYSTEM VALUE VALUES
 --
 
 INSERT INTO routeslip.deployment OVERRIDING SYSTEM VALUE VALUES
-	(1, 'stored', '2027-01-04 17:27:24.895762+00', 'root', '{"process Purchase: version 1","process Vetting: version 1","process Leave: version 1","process Chore: version 1","event Audited: deployed","event Delivered: deployed","module tax.js: deployed","policy OnSchedule: deployed","policy Refused: deployed","policy Waiting: deployed","schedule Paused: deployed","schedule Soon: deployed","setting taxRate: 0.1","user ada: changed","user ann: added","user ben: added","user cleo: added","user dan: added"}', '{"+ type AuditedEvent","+ type Chore","+ type ChoreAnswer","+ type ChoreConnection","+ type ChoreEdge","+ type ChoreEvent","+ input ChoreFilter","+ enum ChoreGroupBy","+ input ChoreOrder","+ type ChoreReportKey","+ type ChoreReportMax","+ type ChoreReportMin","+ type ChoreReportRow","+ input ChoreStartInput","+ interface ChoreTask","+ type ChoreTaskConnection","+ type ChoreTaskEdge","+ input ChoreTaskFilter","+ input ChoreTaskOrder","+ input ChoreUpdateInput","+ type DeliveredContext","+ type DeliveredEvent","+ input DeliveredRaiseInput","+ type Leave","+ type LeaveConnection","+ type LeaveEdge","+ type LeaveEvent","+ input LeaveFilter","+ type LeaveGrant","+ enum LeaveGroupBy","+ input LeaveOrder","+ type LeaveReportKey","+ type LeaveReportMax","+ type LeaveReportMin","+ type LeaveReportRow","+ interface LeaveTask","+ type LeaveTaskConnection","+ type LeaveTaskEdge","+ input LeaveTaskFilter","+ input LeaveTaskOrder","+ Mutation.auditedRaise(idempotencyKey: String): AuditedEvent!","+ Mutation.choreAnswerDone(id: ID!, comment: String, revision: Int, idempotencyKey: String): ChoreAnswer!","+ Mutation.choreStart(input: ChoreStartInput!, idempotencyKey: String): Chore!","+ Mutation.choreUpdate(id: ID!, input: ChoreUpdateInput!, revision: Int): Chore!","+ Mutation.deliveredRaise(input: DeliveredRaiseInput!, idempotencyKey: String): DeliveredEvent!","+ Mutation.leaveGrantGrant(id: ID!, comment: String, revision: Int, idempotencyKey: String): LeaveGrant!","+ Mutation.leaveStart(idempotencyKey: String): Leave!","+ Mutation.leaveUpdate(id: ID!, revision: Int): Leave!","+ Mutation.pausedRaise(input: PausedRaiseInput!, idempotencyKey: String): PausedEvent!","+ Mutation.purchaseStart(input: PurchaseStartInput!, idempotencyKey: String): Purchase!","+ Mutation.purchaseUpdate(id: ID!, input: PurchaseUpdateInput!, revision: Int): Purchase!","+ Mutation.purchaseVoteOppose(id: ID!, input: PurchaseVoteInput, comment: String, revision: Int, idempotencyKey: String): PurchaseVote!","+ Mutation.purchaseVoteSupport(id: ID!, input: PurchaseVoteInput, comment: String, revision: Int, idempotencyKey: String): PurchaseVote!","+ Mutation.soonRaise(input: SoonRaiseInput!, idempotencyKey: String): SoonEvent!","+ Mutation.vettingCheckPass(id: ID!, comment: String, revision: Int, idempotencyKey: String): VettingCheck!","+ Mutation.vettingStart(input: VettingStartInput!, idempotencyKey: String): Vetting!","+ Mutation.vettingUpdate(id: ID!, input: VettingUpdateInput!, revision: Int): Vetting!","+ type PausedContext","+ type PausedEvent","+ input PausedRaiseInput","+ type Purchase","+ type PurchaseConnection","+ type PurchaseEdge","+ type PurchaseEvent","+ input PurchaseFilter","+ enum PurchaseGroupBy","+ type PurchaseLines","+ input PurchaseLinesFilter","+ input PurchaseLinesInput","+ input PurchaseLinesOrder","+ input PurchaseLines_ListFilter","+ input PurchaseOrder","+ type PurchaseReportAvg","+ type PurchaseReportKey","+ type PurchaseReportMax","+ type PurchaseReportMin","+ type PurchaseReportRow","+ type PurchaseReportSum","+ input PurchaseStartInput","+ interface PurchaseTask","+ type PurchaseTaskConnection","+ type PurchaseTaskEdge","+ input PurchaseTaskFilter","+ input PurchaseTaskOrder","+ input PurchaseUpdateInput","+ type PurchaseVote","+ input PurchaseVoteInput","+ Query.chore(id: ID!): Chore","+ Query.choreList(where: ChoreFilter, orderBy: [ChoreOrder!], first: Int, after: String, last: Int, before: String): ChoreConnection!","+ Query.choreReport(where: ChoreFilter, groupBy: [ChoreGroupBy!], timezone: String): [ChoreReportRow!]!","+ Query.choreTasks(where: ChoreTaskFilter, orderBy: [ChoreTaskOrder!], assignee: String, first: Int, after: String, last: Int, before: String): ChoreTaskConnection!","+ Query.choreWorklist(where: ChoreTaskFilter, orderBy: [ChoreTaskOrder!], platform: String, first: Int, after: String, last: Int, before: String): ChoreTaskConnection!","+ Query.leave(id: ID!): Leave","+ Query.leaveList(where: LeaveFilter, orderBy: [LeaveOrder!], first: Int, after: String, last: Int, before: String): LeaveConnection!","+ Query.leaveReport(where: LeaveFilter, groupBy: [LeaveGroupBy!], timezone: String): [LeaveReportRow!]!","+ Query.leaveTasks(where: LeaveTaskFilter, orderBy: [LeaveTaskOrder!], assignee: String, first: Int, after: String, last: Int, before: String): LeaveTaskConnection!","+ Query.leaveWorklist(where: LeaveTaskFilter, orderBy: [LeaveTaskOrder!], platform: String, first: Int, after: String, last: Int, before: String): LeaveTaskConnection!","+ Query.purchase(id: ID!): Purchase","+ Query.purchaseList(where: PurchaseFilter, orderBy: [PurchaseOrder!], first: Int, after: String, last: Int, before: String): PurchaseConnection!","+ Query.purchaseReport(where: PurchaseFilter, groupBy: [PurchaseGroupBy!], timezone: String): [PurchaseReportRow!]!","+ Query.purchaseTasks(where: PurchaseTaskFilter, orderBy: [PurchaseTaskOrder!], assignee: String, first: Int, after: String, last: Int, before: String): PurchaseTaskConnection!","+ Query.purchaseWorklist(where: PurchaseTaskFilter, orderBy: [PurchaseTaskOrder!], platform: String, first: Int, after: String, last: Int, before: String): PurchaseTaskConnection!","+ Query.vetting(id: ID!): Vetting","+ Query.vettingList(where: VettingFilter, orderBy: [VettingOrder!], first: Int, after: String, last: Int, before: String): VettingConnection!","+ Query.vettingReport(where: VettingFilter, groupBy: [VettingGroupBy!], timezone: String): [VettingReportRow!]!","+ Query.vettingTasks(where: VettingTaskFilter, orderBy: [VettingTaskOrder!], assignee: String, first: Int, after: String, last: Int, before: String): VettingTaskConnection!","+ Query.vettingWorklist(where: VettingTaskFilter, orderBy: [VettingTaskOrder!], platform: String, first: Int, after: String, last: Int, before: String): VettingTaskConnection!","+ type SoonContext","+ type SoonEvent","+ input SoonRaiseInput","+ Subscription.auditedEvents(after: String): AuditedEvent!","+ Subscription.choreEvents(after: String, kinds: [EventKind!], where: ChoreFilter): ChoreEvent!","+ Subscription.deliveredEvents(after: String): DeliveredEvent!","+ Subscription.leaveEvents(after: String, kinds: [EventKind!], where: LeaveFilter): LeaveEvent!","+ Subscription.pausedEvents(after: String): PausedEvent!","+ Subscription.purchaseEvents(after: String, kinds: [EventKind!], where: PurchaseFilter): PurchaseEvent!","+ Subscription.soonEvents(after: String): SoonEvent!","+ Subscription.vettingEvents(after: String, kinds: [EventKind!], where: VettingFilter): VettingEvent!","+ type Vetting","+ type VettingCheck","+ type VettingConnection","+ type VettingEdge","+ type VettingEvent","+ input VettingFilter","+ enum VettingGroupBy","+ input VettingOrder","+ type VettingReportKey","+ type VettingReportMax","+ type VettingReportMin","+ type VettingReportRow","+ input VettingStartInput","+ interface VettingTask","+ type VettingTaskConnection","+ type VettingTaskEdge","+ input VettingTaskFilter","+ input VettingTaskOrder","+ input VettingUpdateInput"}'),
-	(2, 'stored', '2027-01-04 17:27:27.066029+00', 'root', '{"process Purchase: version 2"}', '{}');
+	(1, 'stored', '2027-01-04 18:28:56.521933+00', 'root', '{"process Purchase: version 1","process Vetting: version 1","process Leave: version 1","process Chore: version 1","event Audited: deployed","event Delivered: deployed","module tax.js: deployed","policy OnSchedule: deployed","policy Refused: deployed","policy Waiting: deployed","schedule Paused: deployed","schedule Soon: deployed","setting taxRate: 0.1","user ada: changed","user ann: added","user ben: added","user cleo: added","user dan: added"}', '{"+ type AuditedEvent","+ type Chore","+ type ChoreAnswer","+ type ChoreConnection","+ type ChoreEdge","+ type ChoreEvent","+ input ChoreFilter","+ enum ChoreGroupBy","+ input ChoreOrder","+ type ChoreReportKey","+ type ChoreReportMax","+ type ChoreReportMin","+ type ChoreReportRow","+ input ChoreStartInput","+ interface ChoreTask","+ type ChoreTaskConnection","+ type ChoreTaskEdge","+ input ChoreTaskFilter","+ input ChoreTaskOrder","+ input ChoreUpdateInput","+ type DeliveredContext","+ type DeliveredEvent","+ input DeliveredRaiseInput","+ type Leave","+ type LeaveConnection","+ type LeaveEdge","+ type LeaveEvent","+ input LeaveFilter","+ type LeaveGrant","+ enum LeaveGroupBy","+ input LeaveOrder","+ type LeaveReportKey","+ type LeaveReportMax","+ type LeaveReportMin","+ type LeaveReportRow","+ interface LeaveTask","+ type LeaveTaskConnection","+ type LeaveTaskEdge","+ input LeaveTaskFilter","+ input LeaveTaskOrder","+ Mutation.auditedRaise(idempotencyKey: String): AuditedEvent!","+ Mutation.choreAnswerDone(id: ID!, comment: String, revision: Int, idempotencyKey: String): ChoreAnswer!","+ Mutation.choreStart(input: ChoreStartInput!, idempotencyKey: String): Chore!","+ Mutation.choreUpdate(id: ID!, input: ChoreUpdateInput!, revision: Int): Chore!","+ Mutation.deliveredRaise(input: DeliveredRaiseInput!, idempotencyKey: String): DeliveredEvent!","+ Mutation.leaveGrantGrant(id: ID!, comment: String, revision: Int, idempotencyKey: String): LeaveGrant!","+ Mutation.leaveStart(idempotencyKey: String): Leave!","+ Mutation.leaveUpdate(id: ID!, revision: Int): Leave!","+ Mutation.pausedRaise(input: PausedRaiseInput!, idempotencyKey: String): PausedEvent!","+ Mutation.purchaseStart(input: PurchaseStartInput!, idempotencyKey: String): Purchase!","+ Mutation.purchaseUpdate(id: ID!, input: PurchaseUpdateInput!, revision: Int): Purchase!","+ Mutation.purchaseVoteOppose(id: ID!, input: PurchaseVoteInput, comment: String, revision: Int, idempotencyKey: String): PurchaseVote!","+ Mutation.purchaseVoteSupport(id: ID!, input: PurchaseVoteInput, comment: String, revision: Int, idempotencyKey: String): PurchaseVote!","+ Mutation.soonRaise(input: SoonRaiseInput!, idempotencyKey: String): SoonEvent!","+ Mutation.vettingCheckPass(id: ID!, comment: String, revision: Int, idempotencyKey: String): VettingCheck!","+ Mutation.vettingStart(input: VettingStartInput!, idempotencyKey: String): Vetting!","+ Mutation.vettingUpdate(id: ID!, input: VettingUpdateInput!, revision: Int): Vetting!","+ type PausedContext","+ type PausedEvent","+ input PausedRaiseInput","+ type Purchase","+ type PurchaseConnection","+ type PurchaseEdge","+ type PurchaseEvent","+ input PurchaseFilter","+ enum PurchaseGroupBy","+ type PurchaseLines","+ input PurchaseLinesFilter","+ input PurchaseLinesInput","+ input PurchaseLinesOrder","+ input PurchaseLines_ListFilter","+ input PurchaseOrder","+ type PurchaseReportAvg","+ type PurchaseReportKey","+ type PurchaseReportMax","+ type PurchaseReportMin","+ type PurchaseReportRow","+ type PurchaseReportSum","+ input PurchaseStartInput","+ interface PurchaseTask","+ type PurchaseTaskConnection","+ type PurchaseTaskEdge","+ input PurchaseTaskFilter","+ input PurchaseTaskOrder","+ input PurchaseUpdateInput","+ type PurchaseVote","+ input PurchaseVoteInput","+ Query.chore(id: ID!): Chore","+ Query.choreList(where: ChoreFilter, orderBy: [ChoreOrder!], first: Int, after: String, last: Int, before: String): ChoreConnection!","+ Query.choreReport(where: ChoreFilter, groupBy: [ChoreGroupBy!], timezone: String): [ChoreReportRow!]!","+ Query.choreTasks(where: ChoreTaskFilter, orderBy: [ChoreTaskOrder!], assignee: String, first: Int, after: String, last: Int, before: String): ChoreTaskConnection!","+ Query.choreWorklist(where: ChoreTaskFilter, orderBy: [ChoreTaskOrder!], platform: String, first: Int, after: String, last: Int, before: String): ChoreTaskConnection!","+ Query.leave(id: ID!): Leave","+ Query.leaveList(where: LeaveFilter, orderBy: [LeaveOrder!], first: Int, after: String, last: Int, before: String): LeaveConnection!","+ Query.leaveReport(where: LeaveFilter, groupBy: [LeaveGroupBy!], timezone: String): [LeaveReportRow!]!","+ Query.leaveTasks(where: LeaveTaskFilter, orderBy: [LeaveTaskOrder!], assignee: String, first: Int, after: String, last: Int, before: String): LeaveTaskConnection!","+ Query.leaveWorklist(where: LeaveTaskFilter, orderBy: [LeaveTaskOrder!], platform: String, first: Int, after: String, last: Int, before: String): LeaveTaskConnection!","+ Query.purchase(id: ID!): Purchase","+ Query.purchaseList(where: PurchaseFilter, orderBy: [PurchaseOrder!], first: Int, after: String, last: Int, before: String): PurchaseConnection!","+ Query.purchaseReport(where: PurchaseFilter, groupBy: [PurchaseGroupBy!], timezone: String): [PurchaseReportRow!]!","+ Query.purchaseTasks(where: PurchaseTaskFilter, orderBy: [PurchaseTaskOrder!], assignee: String, first: Int, after: String, last: Int, before: String): PurchaseTaskConnection!","+ Query.purchaseWorklist(where: PurchaseTaskFilter, orderBy: [PurchaseTaskOrder!], platform: String, first: Int, after: String, last: Int, before: String): PurchaseTaskConnection!","+ Query.vetting(id: ID!): Vetting","+ Query.vettingList(where: VettingFilter, orderBy: [VettingOrder!], first: Int, after: String, last: Int, before: String): VettingConnection!","+ Query.vettingReport(where: VettingFilter, groupBy: [VettingGroupBy!], timezone: String): [VettingReportRow!]!","+ Query.vettingTasks(where: VettingTaskFilter, orderBy: [VettingTaskOrder!], assignee: String, first: Int, after: String, last: Int, before: String): VettingTaskConnection!","+ Query.vettingWorklist(where: VettingTaskFilter, orderBy: [VettingTaskOrder!], platform: String, first: Int, after: String, last: Int, before: String): VettingTaskConnection!","+ type SoonContext","+ type SoonEvent","+ input SoonRaiseInput","+ Subscription.auditedEvents(after: String): AuditedEvent!","+ Subscription.choreEvents(after: String, kinds: [EventKind!], where: ChoreFilter): ChoreEvent!","+ Subscription.deliveredEvents(after: String): DeliveredEvent!","+ Subscription.leaveEvents(after: String, kinds: [EventKind!], where: LeaveFilter): LeaveEvent!","+ Subscription.pausedEvents(after: String): PausedEvent!","+ Subscription.purchaseEvents(after: String, kinds: [EventKind!], where: PurchaseFilter): PurchaseEvent!","+ Subscription.soonEvents(after: String): SoonEvent!","+ Subscription.vettingEvents(after: String, kinds: [EventKind!], where: VettingFilter): VettingEvent!","+ type Vetting","+ type VettingCheck","+ type VettingConnection","+ type VettingEdge","+ type VettingEvent","+ input VettingFilter","+ enum VettingGroupBy","+ input VettingOrder","+ type VettingReportKey","+ type VettingReportMax","+ type VettingReportMin","+ type VettingReportRow","+ input VettingStartInput","+ interface VettingTask","+ type VettingTaskConnection","+ type VettingTaskEdge","+ input VettingTaskFilter","+ input VettingTaskOrder","+ input VettingUpdateInput"}'),
+	(2, 'stored', '2027-01-04 18:29:07.166165+00', 'root', '{"process Purchase: version 2"}', '{}');
 
 
 --
@@ -1371,82 +1376,82 @@ INSERT INTO routeslip.deployment OVERRIDING SYSTEM VALUE VALUES
 --
 
 INSERT INTO routeslip.event OVERRIDING SYSTEM VALUE VALUES
-	(1, '2027-01-04 17:27:26.700345+00', 453113542042302465, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Yacht"},"amount":{"before":null,"after":"900000"},"serial":{"before":null,"after":"9007199254740993"},"neededBy":{"before":null,"after":"2027-02-28"},"lines":{"before":null,"after":[{"what":"Größe \"XL\"\n","count":2}]},"terms":{"before":null,"after":"Net 30 days."},"quote":{"before":null,"after":{"id":"C3KXRJIMEYQ6SPS35DAZUXYIZ5","name":"quote.pdf","contentType":"application/pdf","size":19}},"margin":{"before":null,"after":"0.125"}}}'),
-	(2, '2027-01-04 17:27:26.700345+00', 453113542042302465, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
-	(3, '2027-01-04 17:27:26.700345+00', 453113542042302465, 453113542052016129, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(4, '2027-01-04 17:27:26.700345+00', 453113542042302465, 453113542052032513, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(5, '2027-01-04 17:27:26.700345+00', 453113542042302465, 453113542052036609, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(6, '2027-01-04 17:27:26.758625+00', 453113542042302465, 453113542052036609, 'TASK_COMPLETED', 'Purchase', 'cleo', '{cleo}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"oppose","comment":"So be it."}'),
-	(7, '2027-01-04 17:27:26.758625+00', 453113542042302465, 453113542052016129, 'TASK_WITHDRAWN', 'Purchase', 'cleo', '{ann}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(8, '2027-01-04 17:27:26.758625+00', 453113542042302465, 453113542052032513, 'TASK_WITHDRAWN', 'Purchase', 'cleo', '{ben}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(9, '2027-01-04 17:27:26.758625+00', 453113542042302465, 0, 'ACTIVITY_COMPLETED', 'Purchase', 'cleo', NULL, NULL, NULL, '{"activity":"Board","outcome":"lost","next":["end"]}'),
-	(10, '2027-01-04 17:27:26.758625+00', 453113542042302465, 0, 'INSTANCE_COMPLETED', 'Purchase', 'cleo', NULL, NULL, NULL, '{}'),
-	(11, '2027-01-04 17:27:26.771617+00', 453113542188267521, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Desk"},"amount":{"before":null,"after":"250.10"},"serial":{"before":null,"after":"9007199254740993"},"neededBy":{"before":null,"after":"2027-02-28"},"lines":{"before":null,"after":[{"what":"Größe \"XL\"\n","count":2}]},"terms":{"before":null,"after":"Net 30 days."},"quote":{"before":null,"after":{"id":"C3KXRJIMEYQ6SPS35DAZUXYIZ5","name":"quote.pdf","contentType":"application/pdf","size":19}},"margin":{"before":null,"after":"0.125"}}}'),
-	(12, '2027-01-04 17:27:26.771617+00', 453113542188267521, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
-	(13, '2027-01-04 17:27:26.771617+00', 453113542188267521, 453113542192148481, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(14, '2027-01-04 17:27:26.771617+00', 453113542188267521, 453113542192177153, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(15, '2027-01-04 17:27:26.771617+00', 453113542188267521, 453113542192181249, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(16, '2027-01-04 17:27:26.790266+00', 453113542188267521, 453113542192148481, 'TASK_COMPLETED', 'Purchase', 'ann', '{ann}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"support","comment":"So be it."}'),
-	(17, '2027-01-04 17:27:26.808184+00', 453113542188267521, 453113542192181249, 'TASK_COMPLETED', 'Purchase', 'cleo', '{cleo}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"support","comment":"So be it."}'),
-	(18, '2027-01-04 17:27:26.808184+00', 453113542188267521, 453113542192177153, 'TASK_WITHDRAWN', 'Purchase', 'cleo', '{ben}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(19, '2027-01-04 17:27:26.808184+00', 453113542188267521, 0, 'ACTIVITY_COMPLETED', 'Purchase', 'cleo', NULL, NULL, NULL, '{"activity":"Board","outcome":"carried","next":["Vet","Pay"]}'),
-	(20, '2027-01-04 17:27:26.808184+00', 453113542188267521, 0, 'ACTIVITY_STARTED', 'Purchase', 'cleo', NULL, NULL, NULL, '{"activity":"Vet"}'),
-	(21, '2027-01-04 17:27:26.808184+00', 453113542188267521, 0, 'ACTIVITY_STARTED', 'Purchase', 'cleo', NULL, NULL, NULL, '{"activity":"Pay"}'),
-	(22, '2027-01-04 17:27:26.808184+00', 453113542263339009, 0, 'INSTANCE_STARTED', 'Vetting', 'cleo', NULL, NULL, NULL, '{"changes":{"supplier":{"before":null,"after":"Desk"}}}'),
-	(23, '2027-01-04 17:27:26.808184+00', 453113542263339009, 0, 'ACTIVITY_STARTED', 'Vetting', 'cleo', NULL, NULL, NULL, '{"activity":"Look"}'),
-	(24, '2027-01-04 17:27:26.808184+00', 453113542263339009, 453113542263472129, 'TASK_CREATED', 'Vetting', 'cleo', NULL, '{ann}', NULL, '{"activity":"Look","clientEvent":"Check"}'),
-	(25, '2027-01-04 17:27:26.830811+00', 453113542263339009, 453113542263472129, 'TASK_COMPLETED', 'Vetting', 'ann', '{ann}', NULL, NULL, '{"activity":"Look","clientEvent":"Check","action":"pass"}'),
-	(26, '2027-01-04 17:27:26.830811+00', 453113542263339009, 453113542309572609, 'TASK_CREATED', 'Vetting', 'ann', NULL, '{ben}', NULL, '{"activity":"Look","clientEvent":"Check"}'),
-	(27, '2027-01-04 17:27:26.835879+00', 453113542319876097, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Chair"},"amount":{"before":null,"after":"99.99"},"serial":{"before":null,"after":"9007199254740993"},"neededBy":{"before":null,"after":"2027-02-28"},"lines":{"before":null,"after":[{"what":"Größe \"XL\"\n","count":2}]},"terms":{"before":null,"after":"Net 30 days."},"quote":{"before":null,"after":{"id":"C3KXRJIMEYQ6SPS35DAZUXYIZ5","name":"quote.pdf","contentType":"application/pdf","size":19}},"margin":{"before":null,"after":"0.125"}}}'),
-	(28, '2027-01-04 17:27:26.835879+00', 453113542319876097, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
-	(29, '2027-01-04 17:27:26.835879+00', 453113542319876097, 453113542321342465, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(30, '2027-01-04 17:27:26.835879+00', 453113542319876097, 453113542321358849, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(31, '2027-01-04 17:27:26.835879+00', 453113542319876097, 453113542321362945, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(32, '2027-01-04 17:27:26.851949+00', 453113542319876097, 453113542321342465, 'TASK_COMPLETED', 'Purchase', 'ann', '{ann}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"support","comment":"So be it."}'),
-	(33, '2027-01-04 17:27:26.873611+00', 453113542319876097, 453113542321358849, 'TASK_UPDATED', 'Purchase', 'ben', '{ben}', '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote","how":"saved"}'),
-	(34, '2027-01-04 17:27:27.123839+00', 453113542909616129, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Table"},"amount":{"before":null,"after":"410"},"serial":{"before":null,"after":"9007199254740993"},"neededBy":{"before":null,"after":"2027-02-28"},"lines":{"before":null,"after":[{"what":"Größe \"XL\"\n","count":2}]},"terms":{"before":null,"after":"Net 30 days."},"quote":{"before":null,"after":{"id":"C3KXRJIMEYQ6SPS35DAZUXYIZ5","name":"quote.pdf","contentType":"application/pdf","size":19}},"margin":{"before":null,"after":"0.125"}}}'),
-	(35, '2027-01-04 17:27:27.123839+00', 453113542909616129, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
-	(36, '2027-01-04 17:27:27.123839+00', 453113542909616129, 453113542915823617, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(37, '2027-01-04 17:27:27.123839+00', 453113542909616129, 453113542915837953, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(38, '2027-01-04 17:27:27.123839+00', 453113542909616129, 453113542915842049, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(39, '2027-01-04 17:27:27.147061+00', 453113542909616129, 453113542915842049, 'TASK_COMPLETED', 'Purchase', 'cleo', '{cleo}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"support","comment":"So be it."}'),
-	(40, '2027-01-04 17:27:27.174431+00', 453113542909616129, 453113542915823617, 'TASK_REASSIGNED', 'Purchase', 'ann', '{ann}', '{ann,dan}', NULL, '{"activity":"Board","clientEvent":"Vote","how":"delegated","to":"dan"}'),
-	(41, '2027-01-04 17:27:27.180237+00', 453113543025121281, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Shelf"},"amount":{"before":null,"after":"75"},"serial":{"before":null,"after":"9007199254740993"},"neededBy":{"before":null,"after":"2027-02-28"},"lines":{"before":null,"after":[{"what":"Größe \"XL\"\n","count":2}]},"terms":{"before":null,"after":"Net 30 days."},"quote":{"before":null,"after":{"id":"C3KXRJIMEYQ6SPS35DAZUXYIZ5","name":"quote.pdf","contentType":"application/pdf","size":19}},"margin":{"before":null,"after":"0.125"}}}'),
-	(42, '2027-01-04 17:27:27.180237+00', 453113543025121281, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
-	(43, '2027-01-04 17:27:27.180237+00', 453113543025121281, 453113543030312961, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(44, '2027-01-04 17:27:27.180237+00', 453113543025121281, 453113543030327297, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(45, '2027-01-04 17:27:27.180237+00', 453113543025121281, 453113543030331393, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(46, '2027-01-04 17:27:27.195395+00', 453113543025121281, 0, 'INSTANCE_SUSPENDED', 'Purchase', 'root', NULL, NULL, NULL, '{}'),
-	(47, '2027-01-04 17:27:27.195395+00', 453113543025121281, 453113543030312961, 'TASK_REFRESHED', 'Purchase', 'root', '{ann}', NULL, NULL, '{}'),
-	(48, '2027-01-04 17:27:27.195395+00', 453113543025121281, 453113543030327297, 'TASK_REFRESHED', 'Purchase', 'root', '{ben}', NULL, NULL, '{}'),
-	(49, '2027-01-04 17:27:27.195395+00', 453113543025121281, 453113543030331393, 'TASK_REFRESHED', 'Purchase', 'root', '{cleo}', NULL, NULL, '{}'),
-	(50, '2027-01-04 17:27:27.20457+00', 453113543074953217, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Pens"},"amount":{"before":null,"after":"5"}}}'),
-	(51, '2027-01-04 17:27:27.20457+00', 453113543074953217, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
-	(52, '2027-01-04 17:27:27.20457+00', 453113543074953217, 453113543075395585, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(53, '2027-01-04 17:27:27.20457+00', 453113543074953217, 453113543075409921, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(54, '2027-01-04 17:27:27.20457+00', 453113543074953217, 453113543075414017, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(55, '2027-01-04 17:27:27.225843+00', 453113543074953217, 453113543075414017, 'TASK_COMPLETED', 'Purchase', 'cleo', '{cleo}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"oppose","comment":"So be it."}'),
-	(56, '2027-01-04 17:27:27.225843+00', 453113543074953217, 453113543075395585, 'TASK_WITHDRAWN', 'Purchase', 'cleo', '{ann}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(57, '2027-01-04 17:27:27.225843+00', 453113543074953217, 453113543075409921, 'TASK_WITHDRAWN', 'Purchase', 'cleo', '{ben}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote"}'),
-	(58, '2027-01-04 17:27:27.225843+00', 453113543074953217, 0, 'ACTIVITY_COMPLETED', 'Purchase', 'cleo', NULL, NULL, NULL, '{"activity":"Board","outcome":"lost","next":["end"]}'),
-	(59, '2027-01-04 17:27:27.225843+00', 453113543074953217, 0, 'INSTANCE_COMPLETED', 'Purchase', 'cleo', NULL, NULL, NULL, '{}'),
-	(60, '2027-01-04 17:27:27.243682+00', 453113543155054593, 0, 'INSTANCE_STARTED', 'Leave', 'ada', NULL, NULL, NULL, '{}'),
-	(61, '2027-01-04 17:27:27.243682+00', 453113543155054593, 0, 'ACTIVITY_STARTED', 'Leave', 'ada', NULL, NULL, NULL, '{"activity":"Approve"}'),
-	(62, '2027-01-04 17:27:27.243682+00', 453113543155054593, 0, 'INSTANCE_FAILED', 'Leave', 'ada', NULL, NULL, NULL, '{"message":"the destination ${originator.manager} is empty","activity":"Approve","event":"Grant"}'),
-	(63, '2027-01-04 17:27:27.247087+00', 453113543162030081, 0, 'INSTANCE_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"changes":{"kind":{"before":null,"after":"timer"}}}'),
-	(64, '2027-01-04 17:27:27.247087+00', 453113543162030081, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick"}'),
-	(65, '2027-01-04 17:27:27.247087+00', 453113543162030081, 0, 'ACTIVITY_COMPLETED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick","next":["Sleep"]}'),
-	(66, '2027-01-04 17:27:27.247087+00', 453113543162030081, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Sleep"}'),
-	(67, '2027-01-04 17:27:27.265004+00', 453113543198724097, 0, 'INSTANCE_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"changes":{"kind":{"before":null,"after":"escalation"}}}'),
-	(68, '2027-01-04 17:27:27.265004+00', 453113543198724097, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick"}'),
-	(69, '2027-01-04 17:27:27.265004+00', 453113543198724097, 0, 'ACTIVITY_COMPLETED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick","next":["Ignore"]}'),
-	(70, '2027-01-04 17:27:27.265004+00', 453113543198724097, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Ignore"}'),
-	(71, '2027-01-04 17:27:27.265004+00', 453113543198724097, 453113543198996481, 'TASK_CREATED', 'Chore', 'ada', NULL, '{root}', NULL, '{"activity":"Ignore","clientEvent":"Answer"}'),
-	(72, '2027-01-04 17:27:27.279201+00', 453113543227797505, 0, 'INSTANCE_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"changes":{"kind":{"before":null,"after":"request"}}}'),
-	(73, '2027-01-04 17:27:27.279201+00', 453113543227797505, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick"}'),
-	(74, '2027-01-04 17:27:27.279201+00', 453113543227797505, 0, 'ACTIVITY_COMPLETED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick","next":["Book"]}'),
-	(75, '2027-01-04 17:27:27.279201+00', 453113543227797505, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Book"}'),
-	(76, '2027-01-04 17:27:27.286463+00', 0, 0, 'CUSTOM', 'event:Audited', 'root', NULL, NULL, NULL, '{}');
+	(1, '2027-01-04 18:29:05.945004+00', 453121118095364097, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Yacht"},"amount":{"before":null,"after":"900000"},"serial":{"before":null,"after":"9007199254740993"},"neededBy":{"before":null,"after":"2027-02-28"},"lines":{"before":null,"after":[{"what":"Größe \"XL\"\n","count":2}]},"terms":{"before":null,"after":"Net 30 days."},"quote":{"before":null,"after":{"id":"WXGWWPVYHKD6T6I6FFKUMBOXNY","name":"quote.pdf","contentType":"application/pdf","size":19}},"margin":{"before":null,"after":"0.125"}}}'),
+	(2, '2027-01-04 18:29:05.945004+00', 453121118095364097, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
+	(3, '2027-01-04 18:29:05.945004+00', 453121118095364097, 453121118122313729, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(4, '2027-01-04 18:29:05.945004+00', 453121118095364097, 453121118122346497, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(5, '2027-01-04 18:29:05.945004+00', 453121118095364097, 453121118122350593, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(6, '2027-01-04 18:29:06.104698+00', 453121118095364097, 453121118122350593, 'TASK_COMPLETED', 'Purchase', 'cleo', '{cleo}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"oppose","comment":"So be it."}'),
+	(7, '2027-01-04 18:29:06.104698+00', 453121118095364097, 453121118122313729, 'TASK_WITHDRAWN', 'Purchase', 'cleo', '{ann}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(8, '2027-01-04 18:29:06.104698+00', 453121118095364097, 453121118122346497, 'TASK_WITHDRAWN', 'Purchase', 'cleo', '{ben}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(9, '2027-01-04 18:29:06.104698+00', 453121118095364097, 0, 'ACTIVITY_COMPLETED', 'Purchase', 'cleo', NULL, NULL, NULL, '{"activity":"Board","outcome":"lost","next":["end"]}'),
+	(10, '2027-01-04 18:29:06.104698+00', 453121118095364097, 0, 'INSTANCE_COMPLETED', 'Purchase', 'cleo', NULL, NULL, NULL, '{}'),
+	(11, '2027-01-04 18:29:06.171675+00', 453121118559586305, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Desk"},"amount":{"before":null,"after":"250.10"},"serial":{"before":null,"after":"9007199254740993"},"neededBy":{"before":null,"after":"2027-02-28"},"lines":{"before":null,"after":[{"what":"Größe \"XL\"\n","count":2}]},"terms":{"before":null,"after":"Net 30 days."},"quote":{"before":null,"after":{"id":"WXGWWPVYHKD6T6I6FFKUMBOXNY","name":"quote.pdf","contentType":"application/pdf","size":19}},"margin":{"before":null,"after":"0.125"}}}'),
+	(12, '2027-01-04 18:29:06.171675+00', 453121118559586305, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
+	(13, '2027-01-04 18:29:06.171675+00', 453121118559586305, 453121118606653441, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(14, '2027-01-04 18:29:06.171675+00', 453121118559586305, 453121118606692353, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(15, '2027-01-04 18:29:06.171675+00', 453121118559586305, 453121118606696449, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(16, '2027-01-04 18:29:06.270342+00', 453121118559586305, 453121118606653441, 'TASK_COMPLETED', 'Purchase', 'ann', '{ann}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"support","comment":"So be it."}'),
+	(17, '2027-01-04 18:29:06.329552+00', 453121118559586305, 453121118606696449, 'TASK_COMPLETED', 'Purchase', 'cleo', '{cleo}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"support","comment":"So be it."}'),
+	(18, '2027-01-04 18:29:06.329552+00', 453121118559586305, 453121118606692353, 'TASK_WITHDRAWN', 'Purchase', 'cleo', '{ben}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(19, '2027-01-04 18:29:06.329552+00', 453121118559586305, 0, 'ACTIVITY_COMPLETED', 'Purchase', 'cleo', NULL, NULL, NULL, '{"activity":"Board","outcome":"carried","next":["Vet","Pay"]}'),
+	(20, '2027-01-04 18:29:06.329552+00', 453121118559586305, 0, 'ACTIVITY_STARTED', 'Purchase', 'cleo', NULL, NULL, NULL, '{"activity":"Vet"}'),
+	(21, '2027-01-04 18:29:06.329552+00', 453121118559586305, 0, 'ACTIVITY_STARTED', 'Purchase', 'cleo', NULL, NULL, NULL, '{"activity":"Pay"}'),
+	(22, '2027-01-04 18:29:06.329552+00', 453121118883119105, 0, 'INSTANCE_STARTED', 'Vetting', 'cleo', NULL, NULL, NULL, '{"changes":{"supplier":{"before":null,"after":"Desk"}}}'),
+	(23, '2027-01-04 18:29:06.329552+00', 453121118883119105, 0, 'ACTIVITY_STARTED', 'Vetting', 'cleo', NULL, NULL, NULL, '{"activity":"Look"}'),
+	(24, '2027-01-04 18:29:06.329552+00', 453121118883119105, 453121118883258369, 'TASK_CREATED', 'Vetting', 'cleo', NULL, '{ann}', NULL, '{"activity":"Look","clientEvent":"Check"}'),
+	(25, '2027-01-04 18:29:06.383589+00', 453121118883119105, 453121118883258369, 'TASK_COMPLETED', 'Vetting', 'ann', '{ann}', NULL, NULL, '{"activity":"Look","clientEvent":"Check","action":"pass"}'),
+	(26, '2027-01-04 18:29:06.383589+00', 453121118883119105, 453121118993678337, 'TASK_CREATED', 'Vetting', 'ann', NULL, '{ben}', NULL, '{"activity":"Look","clientEvent":"Check"}'),
+	(27, '2027-01-04 18:29:06.403677+00', 453121119034726401, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Chair"},"amount":{"before":null,"after":"99.99"},"serial":{"before":null,"after":"9007199254740993"},"neededBy":{"before":null,"after":"2027-02-28"},"lines":{"before":null,"after":[{"what":"Größe \"XL\"\n","count":2}]},"terms":{"before":null,"after":"Net 30 days."},"quote":{"before":null,"after":{"id":"WXGWWPVYHKD6T6I6FFKUMBOXNY","name":"quote.pdf","contentType":"application/pdf","size":19}},"margin":{"before":null,"after":"0.125"}}}'),
+	(28, '2027-01-04 18:29:06.403677+00', 453121119034726401, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
+	(29, '2027-01-04 18:29:06.403677+00', 453121119034726401, 453121119049304065, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(30, '2027-01-04 18:29:06.403677+00', 453121119034726401, 453121119049326593, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(31, '2027-01-04 18:29:06.403677+00', 453121119034726401, 453121119049330689, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(32, '2027-01-04 18:29:06.448567+00', 453121119034726401, 453121119049304065, 'TASK_COMPLETED', 'Purchase', 'ann', '{ann}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"support","comment":"So be it."}'),
+	(33, '2027-01-04 18:29:06.484819+00', 453121119034726401, 453121119049326593, 'TASK_UPDATED', 'Purchase', 'ben', '{ben}', '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote","how":"saved"}'),
+	(34, '2027-01-04 18:29:07.471212+00', 453121121221038081, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Table"},"amount":{"before":null,"after":"410"},"serial":{"before":null,"after":"9007199254740993"},"neededBy":{"before":null,"after":"2027-02-28"},"lines":{"before":null,"after":[{"what":"Größe \"XL\"\n","count":2}]},"terms":{"before":null,"after":"Net 30 days."},"quote":{"before":null,"after":{"id":"WXGWWPVYHKD6T6I6FFKUMBOXNY","name":"quote.pdf","contentType":"application/pdf","size":19}},"margin":{"before":null,"after":"0.125"}}}'),
+	(35, '2027-01-04 18:29:07.471212+00', 453121121221038081, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
+	(36, '2027-01-04 18:29:07.471212+00', 453121121221038081, 453121121288538113, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(37, '2027-01-04 18:29:07.471212+00', 453121121221038081, 453121121288562689, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(38, '2027-01-04 18:29:07.471212+00', 453121121221038081, 453121121288566785, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(39, '2027-01-04 18:29:07.602754+00', 453121121221038081, 453121121288566785, 'TASK_COMPLETED', 'Purchase', 'cleo', '{cleo}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"support","comment":"So be it."}'),
+	(50, '2027-01-04 18:29:08.010015+00', 453121122324502529, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Pens"},"amount":{"before":null,"after":"5"}}}'),
+	(51, '2027-01-04 18:29:08.010015+00', 453121122324502529, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
+	(52, '2027-01-04 18:29:08.010015+00', 453121122324502529, 453121122325123073, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(53, '2027-01-04 18:29:08.010015+00', 453121122324502529, 453121122325164033, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(54, '2027-01-04 18:29:08.010015+00', 453121122324502529, 453121122325168129, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(55, '2027-01-04 18:29:08.068622+00', 453121122324502529, 453121122325168129, 'TASK_COMPLETED', 'Purchase', 'cleo', '{cleo}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote","action":"oppose","comment":"So be it."}'),
+	(56, '2027-01-04 18:29:08.068622+00', 453121122324502529, 453121122325123073, 'TASK_WITHDRAWN', 'Purchase', 'cleo', '{ann}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(57, '2027-01-04 18:29:08.068622+00', 453121122324502529, 453121122325164033, 'TASK_WITHDRAWN', 'Purchase', 'cleo', '{ben}', NULL, NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(58, '2027-01-04 18:29:08.068622+00', 453121122324502529, 0, 'ACTIVITY_COMPLETED', 'Purchase', 'cleo', NULL, NULL, NULL, '{"activity":"Board","outcome":"lost","next":["end"]}'),
+	(59, '2027-01-04 18:29:08.068622+00', 453121122324502529, 0, 'INSTANCE_COMPLETED', 'Purchase', 'cleo', NULL, NULL, NULL, '{}'),
+	(60, '2027-01-04 18:29:08.154768+00', 453121122620958721, 0, 'INSTANCE_STARTED', 'Leave', 'ada', NULL, NULL, NULL, '{}'),
+	(61, '2027-01-04 18:29:08.154768+00', 453121122620958721, 0, 'ACTIVITY_STARTED', 'Leave', 'ada', NULL, NULL, NULL, '{"activity":"Approve"}'),
+	(62, '2027-01-04 18:29:08.154768+00', 453121122620958721, 0, 'INSTANCE_FAILED', 'Leave', 'ada', NULL, NULL, NULL, '{"message":"the destination ${originator.manager} is empty","activity":"Approve","event":"Grant"}'),
+	(63, '2027-01-04 18:29:08.192416+00', 453121122698061825, 0, 'INSTANCE_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"changes":{"kind":{"before":null,"after":"timer"}}}'),
+	(64, '2027-01-04 18:29:08.192416+00', 453121122698061825, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick"}'),
+	(65, '2027-01-04 18:29:08.192416+00', 453121122698061825, 0, 'ACTIVITY_COMPLETED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick","next":["Sleep"]}'),
+	(66, '2027-01-04 18:29:08.192416+00', 453121122698061825, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Sleep"}'),
+	(67, '2027-01-04 18:29:08.249636+00', 453121122815250433, 0, 'INSTANCE_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"changes":{"kind":{"before":null,"after":"escalation"}}}'),
+	(68, '2027-01-04 18:29:08.249636+00', 453121122815250433, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick"}'),
+	(69, '2027-01-04 18:29:08.249636+00', 453121122815250433, 0, 'ACTIVITY_COMPLETED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick","next":["Ignore"]}'),
+	(70, '2027-01-04 18:29:08.249636+00', 453121122815250433, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Ignore"}'),
+	(71, '2027-01-04 18:29:08.249636+00', 453121122815250433, 453121122815635457, 'TASK_CREATED', 'Chore', 'ada', NULL, '{root}', NULL, '{"activity":"Ignore","clientEvent":"Answer"}'),
+	(72, '2027-01-04 18:29:08.275005+00', 453121122867206145, 0, 'INSTANCE_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"changes":{"kind":{"before":null,"after":"request"}}}'),
+	(73, '2027-01-04 18:29:08.275005+00', 453121122867206145, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick"}'),
+	(74, '2027-01-04 18:29:08.275005+00', 453121122867206145, 0, 'ACTIVITY_COMPLETED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Pick","next":["Book"]}'),
+	(75, '2027-01-04 18:29:08.275005+00', 453121122867206145, 0, 'ACTIVITY_STARTED', 'Chore', 'ada', NULL, NULL, NULL, '{"activity":"Book"}'),
+	(76, '2027-01-04 18:29:08.293564+00', 0, 0, 'CUSTOM', 'event:Audited', 'root', NULL, NULL, NULL, '{}'),
+	(40, '2027-01-04 18:29:07.806722+00', 453121121221038081, 453121121288538113, 'TASK_REASSIGNED', 'Purchase', 'ann', '{ann}', '{ann,dan}', NULL, '{"activity":"Board","clientEvent":"Vote","how":"delegated","to":"dan"}'),
+	(41, '2027-01-04 18:29:07.905742+00', 453121122110945281, 0, 'INSTANCE_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"changes":{"item":{"before":null,"after":"Shelf"},"amount":{"before":null,"after":"75"},"serial":{"before":null,"after":"9007199254740993"},"neededBy":{"before":null,"after":"2027-02-28"},"lines":{"before":null,"after":[{"what":"Größe \"XL\"\n","count":2}]},"terms":{"before":null,"after":"Net 30 days."},"quote":{"before":null,"after":{"id":"WXGWWPVYHKD6T6I6FFKUMBOXNY","name":"quote.pdf","contentType":"application/pdf","size":19}},"margin":{"before":null,"after":"0.125"}}}'),
+	(42, '2027-01-04 18:29:07.905742+00', 453121122110945281, 0, 'ACTIVITY_STARTED', 'Purchase', 'ada', NULL, NULL, NULL, '{"activity":"Board"}'),
+	(43, '2027-01-04 18:29:07.905742+00', 453121122110945281, 453121122113306625, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ann}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(44, '2027-01-04 18:29:07.905742+00', 453121122110945281, 453121122113318913, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{ben}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(45, '2027-01-04 18:29:07.905742+00', 453121122110945281, 453121122113323009, 'TASK_CREATED', 'Purchase', 'ada', NULL, '{cleo}', NULL, '{"activity":"Board","clientEvent":"Vote"}'),
+	(46, '2027-01-04 18:29:07.950516+00', 453121122110945281, 0, 'INSTANCE_SUSPENDED', 'Purchase', 'root', NULL, NULL, NULL, '{}'),
+	(47, '2027-01-04 18:29:07.950516+00', 453121122110945281, 453121122113306625, 'TASK_REFRESHED', 'Purchase', 'root', '{ann}', NULL, NULL, '{}'),
+	(48, '2027-01-04 18:29:07.950516+00', 453121122110945281, 453121122113318913, 'TASK_REFRESHED', 'Purchase', 'root', '{ben}', NULL, NULL, '{}'),
+	(49, '2027-01-04 18:29:07.950516+00', 453121122110945281, 453121122113323009, 'TASK_REFRESHED', 'Purchase', 'root', '{cleo}', NULL, NULL, '{}');
 
 
 --
@@ -1454,7 +1459,7 @@ INSERT INTO routeslip.event OVERRIDING SYSTEM VALUE VALUES
 --
 
 INSERT INTO routeslip.file VALUES
-	('C3KXRJIMEYQ6SPS35DAZUXYIZ5', 'ada', 'quote.pdf', 'application/pdf', 19, false);
+	('WXGWWPVYHKD6T6I6FFKUMBOXNY', 'ada', 'quote.pdf', 'application/pdf', 19, false);
 
 
 --
@@ -1462,7 +1467,7 @@ INSERT INTO routeslip.file VALUES
 --
 
 INSERT INTO routeslip.file_chunk VALUES
-	('C3KXRJIMEYQ6SPS35DAZUXYIZ5', 0, '\x255044462d312e370a00ff20612071756f7465');
+	('WXGWWPVYHKD6T6I6FFKUMBOXNY', 0, '\x255044462d312e370a00ff20612071756f7465');
 
 
 --
@@ -1470,11 +1475,11 @@ INSERT INTO routeslip.file_chunk VALUES
 --
 
 INSERT INTO routeslip.file_link VALUES
-	('C3KXRJIMEYQ6SPS35DAZUXYIZ5', 453113542042302465, '', 'quote', 'Purchase'),
-	('C3KXRJIMEYQ6SPS35DAZUXYIZ5', 453113542188267521, '', 'quote', 'Purchase'),
-	('C3KXRJIMEYQ6SPS35DAZUXYIZ5', 453113542319876097, '', 'quote', 'Purchase'),
-	('C3KXRJIMEYQ6SPS35DAZUXYIZ5', 453113542909616129, '', 'quote', 'Purchase'),
-	('C3KXRJIMEYQ6SPS35DAZUXYIZ5', 453113543025121281, '', 'quote', 'Purchase');
+	('WXGWWPVYHKD6T6I6FFKUMBOXNY', 453121118095364097, '', 'quote', 'Purchase'),
+	('WXGWWPVYHKD6T6I6FFKUMBOXNY', 453121118559586305, '', 'quote', 'Purchase'),
+	('WXGWWPVYHKD6T6I6FFKUMBOXNY', 453121119034726401, '', 'quote', 'Purchase'),
+	('WXGWWPVYHKD6T6I6FFKUMBOXNY', 453121121221038081, '', 'quote', 'Purchase'),
+	('WXGWWPVYHKD6T6I6FFKUMBOXNY', 453121122110945281, '', 'quote', 'Purchase');
 
 
 --
@@ -1488,7 +1493,7 @@ INSERT INTO routeslip.file_link VALUES
 --
 
 INSERT INTO routeslip.head VALUES
-	(true, 7, 7, 0, 0, '869057ae-c825-47d2-90c1-f14027dd6beb');
+	(true, 7, 7, 0, 0, 'eaeb35c1-2976-4978-916d-69edaf3d8b34', '{}');
 
 
 --
@@ -1516,7 +1521,7 @@ INSERT INTO routeslip.holding VALUES
 --
 
 INSERT INTO routeslip.idempotency VALUES
-	('ada', 'pens', 'de2f096020f85f4cdcec8c41678d6bbf61a85165617dcd4d38ed4ab179feaa7b', 453113543074953217, 0);
+	('ada', 'pens', 'de2f096020f85f4cdcec8c41678d6bbf61a85165617dcd4d38ed4ab179feaa7b', 453121122324502529, 0);
 
 
 --
@@ -1530,9 +1535,9 @@ INSERT INTO routeslip.idempotency VALUES
 --
 
 INSERT INTO routeslip.index_chore_12dc78e7fb40 VALUES
-	(453113543162030081, 1, 'ACTIVE'),
-	(453113543198724097, 1, 'ACTIVE'),
-	(453113543227797505, 1, 'ACTIVE');
+	(453121122698061825, 1, 'ACTIVE'),
+	(453121122815250433, 1, 'ACTIVE'),
+	(453121122867206145, 1, 'ACTIVE');
 
 
 --
@@ -1540,7 +1545,7 @@ INSERT INTO routeslip.index_chore_12dc78e7fb40 VALUES
 --
 
 INSERT INTO routeslip.index_leave_fc6e4a408d56 VALUES
-	(453113543155054593, 1, 'ERROR');
+	(453121122620958721, 1, 'ERROR');
 
 
 --
@@ -1548,12 +1553,12 @@ INSERT INTO routeslip.index_leave_fc6e4a408d56 VALUES
 --
 
 INSERT INTO routeslip.index_purchase_5b5e9c65b400 VALUES
-	(453113542042302465, 1, 'COMPLETED', 900000),
-	(453113542188267521, 1, 'ACTIVE', 250.10),
-	(453113542319876097, 1, 'ACTIVE', 99.99),
-	(453113542909616129, 2, 'ACTIVE', 410),
-	(453113543025121281, 2, 'SUSPENDED', 75),
-	(453113543074953217, 2, 'COMPLETED', 5);
+	(453121118095364097, 1, 'COMPLETED', 900000),
+	(453121118559586305, 1, 'ACTIVE', 250.10),
+	(453121119034726401, 1, 'ACTIVE', 99.99),
+	(453121121221038081, 2, 'ACTIVE', 410),
+	(453121122110945281, 2, 'SUSPENDED', 75),
+	(453121122324502529, 2, 'COMPLETED', 5);
 
 
 --
@@ -1561,7 +1566,7 @@ INSERT INTO routeslip.index_purchase_5b5e9c65b400 VALUES
 --
 
 INSERT INTO routeslip.index_vetting_6425fb87bc83 VALUES
-	(453113542263339009, 1, 'ACTIVE');
+	(453121118883119105, 1, 'ACTIVE');
 
 
 --
@@ -1569,17 +1574,17 @@ INSERT INTO routeslip.index_vetting_6425fb87bc83 VALUES
 --
 
 INSERT INTO routeslip.instance VALUES
-	(453113542042302465, 1, 0, '2027-01-04 17:27:26.758625+00', 1, false, 'Purchase', 'COMPLETED', 'ada', 'Yacht for Ada', '{"item": "Yacht", "lines": [{"what": "Größe \"XL\"\n", "count": 2}], "quote": {"id": "C3KXRJIMEYQ6SPS35DAZUXYIZ5", "name": "quote.pdf", "size": 19, "contentType": "application/pdf"}, "terms": null, "amount": "900000", "margin": "0.125", "serial": "9007199254740993", "neededBy": "2027-02-28"}', '{"lastId":2,"actors":{"Board":["cleo"]},"actor":"cleo"}', NULL),
-	(453113542909616129, 2, 0, NULL, 2, false, 'Purchase', 'ACTIVE', 'ada', 'Table for Ada', '{"item": "Table", "lines": [{"what": "Größe \"XL\"\n", "count": 2}], "quote": {"id": "C3KXRJIMEYQ6SPS35DAZUXYIZ5", "name": "quote.pdf", "size": 19, "contentType": "application/pdf"}, "terms": null, "amount": "410", "margin": "0.125", "serial": "9007199254740993", "neededBy": "2027-02-28"}', '{"branches":[{"id":1,"activity":"Board","round":{"open":true,"slots":3,"weight":4,"live":2,"votes":{"support":1},"weights":{"support":2},"voters":["cleo"],"last":"support","overlaps":true}}],"lastId":2,"actor":"cleo","timers":[{"at":"2127-01-04T17:27:27.123839Z","branch":1}],"alarm":"2127-01-04T17:27:27.123839Z"}', NULL),
-	(453113542188267521, 2, 0, NULL, 1, false, 'Purchase', 'ACTIVE', 'ada', 'Desk for Ada', '{"item": "Desk", "lines": [{"what": "Größe \"XL\"\n", "count": 2}], "quote": {"id": "C3KXRJIMEYQ6SPS35DAZUXYIZ5", "name": "quote.pdf", "size": 19, "contentType": "application/pdf"}, "terms": null, "amount": "250.10", "margin": "0.125", "serial": "9007199254740993", "neededBy": "2027-02-28"}', '{"branches":[{"id":3,"activity":"Vet","wait":{"id":453113542263339009,"name":"Vetting","child":true}},{"id":4,"activity":"Pay","wait":{"id":453113542263384065,"name":"Transfer"}}],"lastId":4,"actors":{"Board":["ann","cleo"]},"actor":"cleo","alarm":"2127-01-04T17:27:26.771617Z"}', NULL),
-	(453113542263339009, 1, 0, NULL, 1, false, 'Vetting', 'ACTIVE', 'ada', 'Vetting cie8bmoocu01', '{"supplier": "Desk"}', '{"branches":[{"id":1,"activity":"Look","round":{"open":true,"slots":2,"weight":2,"live":1,"votes":{"pass":1},"weights":{"pass":1},"voters":["ann"],"last":"pass"}}],"lastId":1,"actor":"ann","parent":{"instance":453113542188267521,"depth":1,"waits":true}}', NULL),
-	(453113542319876097, 2, 0, NULL, 1, false, 'Purchase', 'ACTIVE', 'ada', 'Chair for Ada', '{"item": "Chair", "lines": [{"what": "Größe \"XL\"\n", "count": 2}], "quote": {"id": "C3KXRJIMEYQ6SPS35DAZUXYIZ5", "name": "quote.pdf", "size": 19, "contentType": "application/pdf"}, "terms": null, "amount": "99.99", "margin": "0.125", "serial": "9007199254740993", "neededBy": "2027-02-28"}', '{"branches":[{"id":1,"activity":"Board","round":{"open":true,"slots":3,"weight":4,"live":2,"votes":{"support":1},"weights":{"support":1},"voters":["ann"],"last":"support"}}],"lastId":2,"actor":"ann","timers":[{"at":"2127-01-04T17:27:26.835879Z","branch":1}],"alarm":"2127-01-04T17:27:26.835879Z"}', NULL),
-	(453113543025121281, 1, 0, NULL, 2, false, 'Purchase', 'SUSPENDED', 'ada', 'Shelf for Ada', '{"item": "Shelf", "lines": [{"what": "Größe \"XL\"\n", "count": 2}], "quote": {"id": "C3KXRJIMEYQ6SPS35DAZUXYIZ5", "name": "quote.pdf", "size": 19, "contentType": "application/pdf"}, "terms": null, "amount": "75", "margin": "0.125", "serial": "9007199254740993", "neededBy": "2027-02-28"}', '{"branches":[{"id":1,"activity":"Board","round":{"open":true,"slots":3,"weight":4,"live":3}}],"lastId":2,"timers":[{"at":"2127-01-04T17:27:27.180237Z","branch":1}],"alarm":"2127-01-04T17:27:27.180237Z","suspended":true}', NULL),
-	(453113543074953217, 1, 0, '2027-01-04 17:27:27.225843+00', 2, false, 'Purchase', 'COMPLETED', 'ada', 'Pens for Ada', '{"item": "Pens", "amount": "5"}', '{"lastId":2,"actors":{"Board":["cleo"]},"actor":"cleo"}', NULL),
-	(453113543155054593, 0, 0, NULL, 1, false, 'Leave', 'ERROR', 'ada', 'Leave cie8bnjapu01', '{}', '{"branches":[{"id":1,"activity":"Approve","failure":{"message":"the destination ${originator.manager} is empty","activity":"Approve","event":"Grant"}}],"lastId":1}', '[{"message":"the destination ${originator.manager} is empty","activity":"Approve","event":"Grant"}]'),
-	(453113543162030081, 0, 0, NULL, 1, false, 'Chore', 'ACTIVE', 'ada', 'Chore cie8bnjheq01', '{"kind": "timer"}', '{"branches":[{"id":2,"activity":"Sleep","wait":{"id":453113543162261505,"name":"wait","until":"2027-01-04T17:27:35.247087Z"}}],"lastId":2,"alarm":"2027-01-04T17:27:35.247087Z"}', NULL),
-	(453113543198724097, 0, 0, NULL, 1, false, 'Chore', 'ACTIVE', 'ada', 'Chore cie8bnkkek01', '{"kind": "escalation"}', '{"branches":[{"id":2,"activity":"Ignore","round":{"open":true,"slots":1,"weight":1,"live":1}}],"lastId":3,"timers":[{"at":"2027-01-04T17:27:35.265004Z","branch":2}],"alarm":"2027-01-04T17:27:35.265004Z"}', NULL),
-	(453113543227797505, 0, 0, NULL, 1, false, 'Chore', 'ACTIVE', 'ada', 'Chore cie8bnlg5s01', '{"kind": "request"}', '{"branches":[{"id":2,"activity":"Book","event":1,"wait":{"id":453113543228080129,"name":"http"}}],"lastId":2}', NULL);
+	(453121118095364097, 1, 0, '2027-01-04 18:29:06.104698+00', 1, false, 'Purchase', 'COMPLETED', 'ada', 'Yacht for Ada', '{"item": "Yacht", "lines": [{"what": "Größe \"XL\"\n", "count": 2}], "quote": {"id": "WXGWWPVYHKD6T6I6FFKUMBOXNY", "name": "quote.pdf", "size": 19, "contentType": "application/pdf"}, "terms": null, "amount": "900000", "margin": "0.125", "serial": "9007199254740993", "neededBy": "2027-02-28"}', '{"lastId":2,"actors":{"Board":["cleo"]},"actor":"cleo"}', NULL),
+	(453121121221038081, 2, 0, NULL, 2, false, 'Purchase', 'ACTIVE', 'ada', 'Table for Ada', '{"item": "Table", "lines": [{"what": "Größe \"XL\"\n", "count": 2}], "quote": {"id": "WXGWWPVYHKD6T6I6FFKUMBOXNY", "name": "quote.pdf", "size": 19, "contentType": "application/pdf"}, "terms": null, "amount": "410", "margin": "0.125", "serial": "9007199254740993", "neededBy": "2027-02-28"}', '{"branches":[{"id":1,"activity":"Board","round":{"open":true,"slots":3,"weight":4,"live":2,"votes":{"support":1},"weights":{"support":2},"voters":["cleo"],"last":"support","overlaps":true}}],"lastId":2,"actor":"cleo","timers":[{"at":"2127-01-04T18:29:07.471212Z","branch":1}],"alarm":"2127-01-04T18:29:07.471212Z"}', NULL),
+	(453121118559586305, 2, 0, NULL, 1, false, 'Purchase', 'ACTIVE', 'ada', 'Desk for Ada', '{"item": "Desk", "lines": [{"what": "Größe \"XL\"\n", "count": 2}], "quote": {"id": "WXGWWPVYHKD6T6I6FFKUMBOXNY", "name": "quote.pdf", "size": 19, "contentType": "application/pdf"}, "terms": null, "amount": "250.10", "margin": "0.125", "serial": "9007199254740993", "neededBy": "2027-02-28"}', '{"branches":[{"id":3,"activity":"Vet","wait":{"id":453121118883119105,"name":"Vetting","child":true}},{"id":4,"activity":"Pay","wait":{"id":453121118883176449,"name":"Transfer"}}],"lastId":4,"actors":{"Board":["ann","cleo"]},"actor":"cleo","alarm":"2127-01-04T18:29:06.171675Z"}', NULL),
+	(453121118883119105, 1, 0, NULL, 1, false, 'Vetting', 'ACTIVE', 'ada', 'Vetting cief871k3001', '{"supplier": "Desk"}', '{"branches":[{"id":1,"activity":"Look","round":{"open":true,"slots":2,"weight":2,"live":1,"votes":{"pass":1},"weights":{"pass":1},"voters":["ann"],"last":"pass"}}],"lastId":1,"actor":"ann","parent":{"instance":453121118559586305,"depth":1,"waits":true}}', NULL),
+	(453121119034726401, 2, 0, NULL, 1, false, 'Purchase', 'ACTIVE', 'ada', 'Chair for Ada', '{"item": "Chair", "lines": [{"what": "Größe \"XL\"\n", "count": 2}], "quote": {"id": "WXGWWPVYHKD6T6I6FFKUMBOXNY", "name": "quote.pdf", "size": 19, "contentType": "application/pdf"}, "terms": null, "amount": "99.99", "margin": "0.125", "serial": "9007199254740993", "neededBy": "2027-02-28"}', '{"branches":[{"id":1,"activity":"Board","round":{"open":true,"slots":3,"weight":4,"live":2,"votes":{"support":1},"weights":{"support":1},"voters":["ann"],"last":"support"}}],"lastId":2,"actor":"ann","timers":[{"at":"2127-01-04T18:29:06.403677Z","branch":1}],"alarm":"2127-01-04T18:29:06.403677Z"}', NULL),
+	(453121122110945281, 1, 0, NULL, 2, false, 'Purchase', 'SUSPENDED', 'ada', 'Shelf for Ada', '{"item": "Shelf", "lines": [{"what": "Größe \"XL\"\n", "count": 2}], "quote": {"id": "WXGWWPVYHKD6T6I6FFKUMBOXNY", "name": "quote.pdf", "size": 19, "contentType": "application/pdf"}, "terms": null, "amount": "75", "margin": "0.125", "serial": "9007199254740993", "neededBy": "2027-02-28"}', '{"branches":[{"id":1,"activity":"Board","round":{"open":true,"slots":3,"weight":4,"live":3}}],"lastId":2,"timers":[{"at":"2127-01-04T18:29:07.905742Z","branch":1}],"alarm":"2127-01-04T18:29:07.905742Z","suspended":true}', NULL),
+	(453121122324502529, 1, 0, '2027-01-04 18:29:08.068622+00', 2, false, 'Purchase', 'COMPLETED', 'ada', 'Pens for Ada', '{"item": "Pens", "amount": "5"}', '{"lastId":2,"actors":{"Board":["cleo"]},"actor":"cleo"}', NULL),
+	(453121122620958721, 0, 0, NULL, 1, false, 'Leave', 'ERROR', 'ada', 'Leave cief8ah0oq01', '{}', '{"branches":[{"id":1,"activity":"Approve","failure":{"message":"the destination ${originator.manager} is empty","activity":"Approve","event":"Grant"}}],"lastId":1}', '[{"message":"the destination ${originator.manager} is empty","activity":"Approve","event":"Grant"}]'),
+	(453121122698061825, 0, 0, NULL, 1, false, 'Chore', 'ACTIVE', 'ada', 'Chore cief8aja9q01', '{"kind": "timer"}', '{"branches":[{"id":2,"activity":"Sleep","wait":{"id":453121122698283009,"name":"wait","until":"2027-01-04T18:29:53.192416Z"}}],"lastId":2,"alarm":"2027-01-04T18:29:53.192416Z"}', NULL),
+	(453121122815250433, 0, 0, NULL, 1, false, 'Chore', 'ACTIVE', 'ada', 'Chore cief8amq2401', '{"kind": "escalation"}', '{"branches":[{"id":2,"activity":"Ignore","round":{"open":true,"slots":1,"weight":1,"live":1}}],"lastId":3,"timers":[{"at":"2027-01-04T18:29:53.249636Z","branch":2}],"alarm":"2027-01-04T18:29:53.249636Z"}', NULL),
+	(453121122867206145, 0, 0, NULL, 1, false, 'Chore', 'ACTIVE', 'ada', 'Chore cief8aobjm01', '{"kind": "request"}', '{"branches":[{"id":2,"activity":"Book","event":1,"wait":{"id":453121122867476481,"name":"http"}}],"lastId":2}', NULL);
 
 
 --
@@ -1587,11 +1592,11 @@ INSERT INTO routeslip.instance VALUES
 --
 
 INSERT INTO routeslip.large_value VALUES
-	(453113542042302465, 'terms', '"Net 30 days."'),
-	(453113542188267521, 'terms', '"Net 30 days."'),
-	(453113542319876097, 'terms', '"Net 30 days."'),
-	(453113542909616129, 'terms', '"Net 30 days."'),
-	(453113543025121281, 'terms', '"Net 30 days."');
+	(453121118095364097, 'terms', '"Net 30 days."'),
+	(453121118559586305, 'terms', '"Net 30 days."'),
+	(453121119034726401, 'terms', '"Net 30 days."'),
+	(453121121221038081, 'terms', '"Net 30 days."'),
+	(453121122110945281, 'terms', '"Net 30 days."');
 
 
 --
@@ -1613,7 +1618,7 @@ INSERT INTO routeslip.listing VALUES
 --
 
 INSERT INTO routeslip.litter OVERRIDING SYSTEM VALUE VALUES
-	(1, 'C3KXRJIMEYQ6SPS35DAZUXYIZ5', false, '2027-01-05 17:27:26.679459+00');
+	(1, 'WXGWWPVYHKD6T6I6FFKUMBOXNY', false, '2027-01-05 18:29:05.90755+00');
 
 
 --
@@ -1621,7 +1626,7 @@ INSERT INTO routeslip.litter OVERRIDING SYSTEM VALUE VALUES
 --
 
 INSERT INTO routeslip.mail_subscription VALUES
-	(453113541955643393, 'ada', 'Purchase', '{INSTANCE_COMPLETED}', '', '', '00:00:00', 76, NULL, '');
+	(453121117648187393, 'ada', 'Purchase', '{INSTANCE_COMPLETED}', '', '', '00:00:00', 76, NULL, '');
 
 
 --
@@ -1629,21 +1634,22 @@ INSERT INTO routeslip.mail_subscription VALUES
 --
 
 INSERT INTO routeslip.migration VALUES
-	(1, 0, true, '2027-01-04 17:27:22.952226'),
-	(2, 1, true, '2027-01-04 17:27:22.965745'),
-	(3, 2, true, '2027-01-04 17:27:23.249797'),
-	(4, 3, true, '2027-01-04 17:27:23.274313'),
-	(5, 4, true, '2027-01-04 17:27:23.291632'),
-	(6, 5, true, '2027-01-04 17:27:23.336951'),
-	(7, 6, true, '2027-01-04 17:27:23.363406'),
-	(8, 7, true, '2027-01-04 17:27:23.394926'),
-	(9, 8, true, '2027-01-04 17:27:23.415921'),
-	(10, 9, true, '2027-01-04 17:27:23.431369'),
-	(11, 10, true, '2027-01-04 17:27:23.450284'),
-	(12, 11, true, '2027-01-04 17:27:23.466323'),
-	(13, 12, true, '2027-01-04 17:27:23.486747'),
-	(14, 13, true, '2027-01-04 17:27:23.490248'),
-	(15, 14, true, '2027-01-04 17:27:23.510337');
+	(1, 0, true, '2027-01-04 18:28:49.610362'),
+	(2, 1, true, '2027-01-04 18:28:49.723467'),
+	(3, 2, true, '2027-01-04 18:28:50.357162'),
+	(4, 3, true, '2027-01-04 18:28:50.417445'),
+	(5, 4, true, '2027-01-04 18:28:50.474176'),
+	(6, 5, true, '2027-01-04 18:28:50.618209'),
+	(7, 6, true, '2027-01-04 18:28:50.718221'),
+	(8, 7, true, '2027-01-04 18:28:50.839676'),
+	(9, 8, true, '2027-01-04 18:28:50.888657'),
+	(10, 9, true, '2027-01-04 18:28:50.904976'),
+	(11, 10, true, '2027-01-04 18:28:50.958241'),
+	(12, 11, true, '2027-01-04 18:28:51.001925'),
+	(13, 12, true, '2027-01-04 18:28:51.036354'),
+	(14, 13, true, '2027-01-04 18:28:51.053943'),
+	(15, 14, true, '2027-01-04 18:28:51.09444'),
+	(16, 15, true, '2027-01-04 18:28:51.158171');
 
 
 --
@@ -1651,7 +1657,7 @@ INSERT INTO routeslip.migration VALUES
 --
 
 INSERT INTO routeslip.open_chore_12dc78e7fb40 VALUES
-	(453113543198996481, 453113543198724097, NULL, 1, 0, 'root', NULL, 'Answer', 'AVAILABLE', NULL, '["root"]', 'Chore cie8bnkkek01', 'Ignore', '["web"]');
+	(453121122815635457, 453121122815250433, NULL, 1, 0, 'root', NULL, 'Answer', 'AVAILABLE', NULL, '["root"]', 'Chore cief8amq2401', 'Ignore', '["web"]');
 
 
 --
@@ -1665,11 +1671,11 @@ INSERT INTO routeslip.open_chore_12dc78e7fb40 VALUES
 --
 
 INSERT INTO routeslip.open_purchase_5b5e9c65b400 VALUES
-	(453113542321362945, 453113542319876097, '2127-01-04 17:27:26.835879+00', 1, 0, 'cleo', NULL, 'Vote', 99.99, 'AVAILABLE', NULL, '["cleo"]', 'Chair for Ada', 'Board', '["web"]'),
-	(453113542321358849, 453113542319876097, '2127-01-04 17:27:26.835879+00', 1, 0, 'ben', NULL, 'Vote', 99.99, 'OPEN', 'ben', '["ben"]', 'Chair for Ada', 'Board', '["web"]'),
-	(453113542915837953, 453113542909616129, '2127-01-04 17:27:27.123839+00', 2, 0, 'ben', NULL, 'Vote', 410, 'AVAILABLE', NULL, '["ben"]', 'Table for Ada', 'Board', '["web"]'),
-	(453113542915823617, 453113542909616129, '2127-01-04 17:27:27.123839+00', 2, 0, 'ann', NULL, 'Vote', 410, 'AVAILABLE', NULL, '["ann","dan"]', 'Table for Ada', 'Board', '["web"]'),
-	(453113542915823617, 453113542909616129, '2127-01-04 17:27:27.123839+00', 2, 0, 'dan', NULL, 'Vote', 410, 'AVAILABLE', NULL, '["ann","dan"]', 'Table for Ada', 'Board', '["web"]');
+	(453121119049330689, 453121119034726401, '2127-01-04 18:29:06.403677+00', 1, 0, 'cleo', NULL, 'Vote', 99.99, 'AVAILABLE', NULL, '["cleo"]', 'Chair for Ada', 'Board', '["web"]'),
+	(453121119049326593, 453121119034726401, '2127-01-04 18:29:06.403677+00', 1, 0, 'ben', NULL, 'Vote', 99.99, 'OPEN', 'ben', '["ben"]', 'Chair for Ada', 'Board', '["web"]'),
+	(453121121288562689, 453121121221038081, '2127-01-04 18:29:07.471212+00', 2, 0, 'ben', NULL, 'Vote', 410, 'AVAILABLE', NULL, '["ben"]', 'Table for Ada', 'Board', '["web"]'),
+	(453121121288538113, 453121121221038081, '2127-01-04 18:29:07.471212+00', 2, 0, 'ann', NULL, 'Vote', 410, 'AVAILABLE', NULL, '["ann","dan"]', 'Table for Ada', 'Board', '["web"]'),
+	(453121121288538113, 453121121221038081, '2127-01-04 18:29:07.471212+00', 2, 0, 'dan', NULL, 'Vote', 410, 'AVAILABLE', NULL, '["ann","dan"]', 'Table for Ada', 'Board', '["web"]');
 
 
 --
@@ -1677,7 +1683,7 @@ INSERT INTO routeslip.open_purchase_5b5e9c65b400 VALUES
 --
 
 INSERT INTO routeslip.open_vetting_6425fb87bc83 VALUES
-	(453113542309572609, 453113542263339009, NULL, 1, 0, 'ben', NULL, 'Check', 'AVAILABLE', NULL, '["ben"]', 'Vetting cie8bmoocu01', 'Look', '["web"]');
+	(453121118993678337, 453121118883119105, NULL, 1, 0, 'ben', NULL, 'Check', 'AVAILABLE', NULL, '["ben"]', 'Vetting cief871k3001', 'Look', '["web"]');
 
 
 --
@@ -1685,7 +1691,7 @@ INSERT INTO routeslip.open_vetting_6425fb87bc83 VALUES
 --
 
 INSERT INTO routeslip.pending OVERRIDING SYSTEM VALUE VALUES
-	(3, 'policy:Waiting', '2027-01-04 17:27:28.388929+00', 0, 0, -453113543312123905, 0);
+	(3, 'policy:Waiting', '2027-01-04 18:29:09.598309+00', 0, 0, -453121123176525825, 0);
 
 
 --
@@ -1693,8 +1699,8 @@ INSERT INTO routeslip.pending OVERRIDING SYSTEM VALUE VALUES
 --
 
 INSERT INTO routeslip.policy_run VALUES
-	(-453113543312302081, 2, 'policy:Refused', 0, true, '{}', '{"branches":[{"id":2,"activity":"do","failure":{"message":"the server answered 403 Forbidden","activity":"do","event":"http"},"sent":453113543312312321}],"lastId":2,"actor":"root","trigger":{"cursor":"e24","kind":"CUSTOM","at":"2027-01-04T17:27:27.286463Z","subject":"event:Audited","actor":"root","data":{},"failures":1,"lastError":"the server answered 403 Forbidden","steps":[{"like":"http http","digest":"720ce3dc40f569dc"},{"like":"start Chore","digest":"c6da5f9f7b247ee1"}]}}'),
-	(-453113543312123905, 2, 'policy:Waiting', 0, false, '{}', '{"branches":[{"id":2,"activity":"do","wait":{"id":0,"name":"retry","until":"2027-01-04T17:27:28.388929Z","again":true},"sent":453113543312211969}],"lastId":2,"actor":"root","alarm":"2027-01-04T17:27:28.388929Z","trigger":{"cursor":"e24","kind":"CUSTOM","at":"2027-01-04T17:27:27.286463Z","subject":"event:Audited","actor":"root","data":{},"failures":1,"lastError":"the server answered 503 Service Unavailable","steps":[{"like":"http http","digest":"80dec7684fd8204a"},{"like":"start Chore","digest":"78be81628b87d4e3"}]}}');
+	(-453121123026843649, 2, 'policy:Refused', 0, true, '{}', '{"branches":[{"id":2,"activity":"do","failure":{"message":"the server answered 403 Forbidden","activity":"do","event":"http"},"sent":453121123026900993}],"lastId":2,"actor":"root","trigger":{"cursor":"e24","kind":"CUSTOM","at":"2027-01-04T18:29:08.293564Z","subject":"event:Audited","actor":"root","data":{},"failures":1,"lastError":"the server answered 403 Forbidden","steps":[{"like":"http http","digest":"720ce3dc40f569dc"},{"like":"start Chore","digest":"c6da5f9f7b247ee1"}]}}'),
+	(-453121123176525825, 2, 'policy:Waiting', 0, false, '{}', '{"branches":[{"id":2,"activity":"do","wait":{"id":0,"name":"retry","until":"2027-01-04T18:29:09.598309Z","again":true},"sent":453121123191369729}],"lastId":2,"actor":"root","alarm":"2027-01-04T18:29:09.598309Z","trigger":{"cursor":"e24","kind":"CUSTOM","at":"2027-01-04T18:29:08.293564Z","subject":"event:Audited","actor":"root","data":{},"failures":1,"lastError":"the server answered 503 Service Unavailable","steps":[{"like":"http http","digest":"80dec7684fd8204a"},{"like":"start Chore","digest":"78be81628b87d4e3"}]}}');
 
 
 --
@@ -1702,7 +1708,7 @@ INSERT INTO routeslip.policy_run VALUES
 --
 
 INSERT INTO routeslip.post VALUES
-	(true, '\xd1bf8aa19c2a8bb603867cc850e6b4755bc183735d25e6687f86661782ff002d', 76);
+	(true, '\xd998427c0c8ef2a6efdb518874765cc380975b7281d4700b42da8399e0a07193', 76);
 
 
 --
@@ -1727,7 +1733,7 @@ INSERT INTO routeslip.process_version VALUES
 : "module.exports = (amount, rate) => decimal(amount).mul(rate).round(2);\n"', true, false),
 	('Vetting', 1, '{? "process": "Vetting",? "data": {? "supplier": "String"},? "activities": {? "Look": {? "destinations": ["ann","ben"],? "slots": "all",? "order": "serial",? "events": [{? "client": "Check",? "actions": ["pass"]}]}}}', true, false),
 	('Leave', 1, '{? "process": "Leave",? "activities": {? "Approve": {? "destinations": ["${originator.manager}"],? "events": [{? "client": "Grant",? "actions": ["grant"]}]}}}', true, false),
-	('Chore', 1, '{? "process": "Chore",? "data": {? "kind": {? "type": "String",? "required": true},? "result": "String"},? "activities": {? "Pick": {? "lines": [{? "when": "data.kind == \"timer\"",? "to": "Sleep"},{? "when": "data.kind == \"escalation\"",? "to": "Ignore"},{? "when": "data.kind == \"request\"",? "to": "Book"},{? "to": "end"}]},? "Sleep": {? "events": [{? "wait": "8s"},{? "set": {? "result": "woke"}}]},? "Ignore": {? "destinations": ["root"],? "events": [{? "client": "Answer",? "actions": ["done"]}],? "escalations": [{? "after": "8s",? "outcome": "done",? "do": [{? "set": {? "result": "escalated"}}]}]},? "Book": {? "events": [{? "email": {? "to": "books@example.com",? "subject": "Booking"}},{? "http": {? "url": "${secrets.ledger}/busy",? "retry": 1000,? "into": {? "result": "entry"}}}]}}}', true, false),
+	('Chore', 1, '{? "process": "Chore",? "data": {? "kind": {? "type": "String",? "required": true},? "result": "String"},? "activities": {? "Pick": {? "lines": [{? "when": "data.kind == \"timer\"",? "to": "Sleep"},{? "when": "data.kind == \"escalation\"",? "to": "Ignore"},{? "when": "data.kind == \"request\"",? "to": "Book"},{? "to": "end"}]},? "Sleep": {? "events": [{? "wait": "45s"},{? "set": {? "result": "woke"}}]},? "Ignore": {? "destinations": ["root"],? "events": [{? "client": "Answer",? "actions": ["done"]}],? "escalations": [{? "after": "45s",? "outcome": "done",? "do": [{? "set": {? "result": "escalated"}}]}]},? "Book": {? "events": [{? "email": {? "to": "books@example.com",? "subject": "Booking"}},{? "http": {? "url": "${secrets.ledger}/busy",? "retry": 1000,? "into": {? "result": "entry"}}}]}}}', true, false),
 	('Purchase', 2, '{? "process": "Purchase",? "folio": "${data.item} for ${originator.name}",? "data": {? "item": {? "type": "String",? "required": true},? "amount": {? "type": "Decimal",? "required": true,? "indexed": true},? "serial": "Long",? "neededBy": "Date",? "lines": {? "type": "Object",? "list": true,? "fields": {? "what": "String",? "count": "Int"}},? "terms": {? "type": "String",? "onDemand": true},? "quote": "File",? "margin": {? "type": "Decimal",? "visibleTo": ["group:board"]},? "tax": "Decimal",? "route": "String"},? "activities": {? "Board": {? "destinations": ["group:board",{? "to": "cleo",? "weight": 2}],? "slots": "all",? "data": {? "reason": "String"},? "events": [{? "client": "Vote",? "actions": ["support","oppose"],? "due": "P100Y",? "notify": true}],? "outcomes": {? "carried": "weights.support > 2",? "lost": "weights.oppose >= 2"},? "escalations": [{? "after": "P100Y",? "outcome": "lost"}],? "lines": [{? "outcome": "carried",? "to": ["Vet","Pay"]},{? "outcome": "lost",? "to": "end"}]},? "Vet": {? "events": [{? "subprocess": {? "process": "Vetting",? "with": {? "supplier": "${data.item}"}}}],? "lines": [{? "to": "Close"}]},? "Pay": {? "events": [{? "async": "Transfer",? "by": ["ada"]},{? "wait": {? "event": "Delivered",? "match": {? "item": "${data.item}"}}}],? "lines": [{? "to": "Close"}]},? "Close": {? "join": "all",? "events": [{? "script": "data.tax = require(\"./tax\")(data.amount, settings.taxRate)",? "edit": ["tax"]},{? "set": {? "route": "second, ${size(data.terms)} letters"}}]}}}
 ---
 ? "tax.js"
@@ -1741,7 +1747,7 @@ INSERT INTO routeslip.process_version VALUES
 INSERT INTO routeslip.report_view VALUES
 	('worklist', '', '{}', 'e7d32ce4fe83f1c38c411cbd69c2ff9ec475fcfcdb2607f83b9298d392d439c3'),
 	('tasks', '', '{}', '86afa0d7fd270b940d1a0830f5e91584b9f241e1900fea16ecd88386b32afeee'),
-	('events', '', '{}', '2ef731e3c3357a2c9dd56952feaf890516dca983bfedc3d68022f62f6562433b'),
+	('events', '', '{}', 'cda13fd4135a93bca0659d0f22753c31a5e42cb9fcdc0324852e375cd053aadc'),
 	('chore', 'Chore', '{"kind": "kind", "result": "result"}', '95dce028ae4ddf6cd6b6701b954adba717ebb5426c219e1d97fa3268febfe5be'),
 	('leave', 'Leave', '{}', '08b056bf6fefae0f69dbdcbbff2a7616f8dbe3e015c71a1050aa168bbb5cbc44'),
 	('purchase', 'Purchase', '{"tax": "tax", "item": "item", "route": "route", "terms": "terms", "amount": "amount", "serial": "serial", "neededBy": "needed_by"}', 'b94a1fbcfeaa1af80ecfd8fd2c4a5753010f75788fa5e445531b7252ef45307c'),
@@ -1753,40 +1759,40 @@ INSERT INTO routeslip.report_view VALUES
 --
 
 INSERT INTO routeslip.river_job VALUES
-	(1, 'completed', 1, 1, '2027-01-04 17:27:25.461221+00', '2027-01-04 17:27:25.445376+00', '2027-01-04 17:27:25.496187+00', '2027-01-04 17:27:25.445012+00', 1, '{}', '{vm_2027_01_04T17_27_23_860996}', NULL, 'sweep', '{"periodic": true}', 'sweep', '{}', NULL, NULL),
-	(2, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.72064+00', NULL, '2027-01-04 17:27:26.72064+00', 1, '{"notice": {"id": 453113542052026369, "to": ["ann"], "task": 453113542052016129}, "instance": 453113542042302465}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(3, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.72064+00', NULL, '2027-01-04 17:27:26.72064+00', 1, '{"notice": {"id": 453113542052034561, "to": ["ben"], "task": 453113542052032513}, "instance": 453113542042302465}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(4, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.72064+00', NULL, '2027-01-04 17:27:26.72064+00', 1, '{"notice": {"id": 453113542052038657, "to": ["cleo"], "task": 453113542052036609}, "instance": 453113542042302465}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(5, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.72064+00', NULL, '2127-01-04 17:27:26.700345+00', 1, '{"at": "2127-01-04T17:27:26.700345Z", "instance": 453113542042302465}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
-	(6, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.773951+00', NULL, '2027-01-04 17:27:26.773951+00', 1, '{"notice": {"id": 453113542192158721, "to": ["ann"], "task": 453113542192148481}, "instance": 453113542188267521}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(7, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.773951+00', NULL, '2027-01-04 17:27:26.773951+00', 1, '{"notice": {"id": 453113542192179201, "to": ["ben"], "task": 453113542192177153}, "instance": 453113542188267521}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(8, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.773951+00', NULL, '2027-01-04 17:27:26.773951+00', 1, '{"notice": {"id": 453113542192183297, "to": ["cleo"], "task": 453113542192181249}, "instance": 453113542188267521}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(9, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.773951+00', NULL, '2127-01-04 17:27:26.771617+00', 1, '{"at": "2127-01-04T17:27:26.771617Z", "instance": 453113542188267521}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
-	(10, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.836855+00', NULL, '2027-01-04 17:27:26.836855+00', 1, '{"notice": {"id": 453113542321352705, "to": ["ann"], "task": 453113542321342465}, "instance": 453113542319876097}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(11, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.836855+00', NULL, '2027-01-04 17:27:26.836855+00', 1, '{"notice": {"id": 453113542321360897, "to": ["ben"], "task": 453113542321358849}, "instance": 453113542319876097}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(12, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.836855+00', NULL, '2027-01-04 17:27:26.836855+00', 1, '{"notice": {"id": 453113542321364993, "to": ["cleo"], "task": 453113542321362945}, "instance": 453113542319876097}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(13, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.836855+00', NULL, '2127-01-04 17:27:26.835879+00', 1, '{"at": "2127-01-04T17:27:26.835879Z", "instance": 453113542319876097}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
-	(14, 'available', 0, 32767, NULL, '2027-01-04 17:27:26.988802+00', NULL, '2027-01-04 17:27:26.988802+00', 1, '{"id": 453113542644213761, "events": [10], "subscription": 453113541955643393}', NULL, NULL, 'digest', '{}', 'digest', '{}', NULL, NULL),
-	(15, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.127285+00', NULL, '2027-01-04 17:27:27.127285+00', 1, '{"notice": {"id": 453113542915831809, "to": ["ann"], "task": 453113542915823617}, "instance": 453113542909616129}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(16, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.127285+00', NULL, '2027-01-04 17:27:27.127285+00', 1, '{"notice": {"id": 453113542915840001, "to": ["ben"], "task": 453113542915837953}, "instance": 453113542909616129}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(17, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.127285+00', NULL, '2027-01-04 17:27:27.127285+00', 1, '{"notice": {"id": 453113542915844097, "to": ["cleo"], "task": 453113542915842049}, "instance": 453113542909616129}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(18, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.127285+00', NULL, '2127-01-04 17:27:27.123839+00', 1, '{"at": "2127-01-04T17:27:27.123839Z", "instance": 453113542909616129}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
-	(19, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.175074+00', NULL, '2027-01-04 17:27:27.175074+00', 1, '{"notice": {"id": 453113543013300225, "to": ["dan"], "had": ["ann"], "task": 453113542915823617}, "instance": 453113542909616129}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(20, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.183101+00', NULL, '2027-01-04 17:27:27.183101+00', 1, '{"notice": {"id": 453113543030321153, "to": ["ann"], "task": 453113543030312961}, "instance": 453113543025121281}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(21, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.183101+00', NULL, '2027-01-04 17:27:27.183101+00', 1, '{"notice": {"id": 453113543030329345, "to": ["ben"], "task": 453113543030327297}, "instance": 453113543025121281}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(22, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.183101+00', NULL, '2027-01-04 17:27:27.183101+00', 1, '{"notice": {"id": 453113543030333441, "to": ["cleo"], "task": 453113543030331393}, "instance": 453113543025121281}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(23, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.183101+00', NULL, '2127-01-04 17:27:27.180237+00', 1, '{"at": "2127-01-04T17:27:27.180237Z", "instance": 453113543025121281}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
-	(24, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.20614+00', NULL, '2027-01-04 17:27:27.20614+00', 1, '{"notice": {"id": 453113543075401729, "to": ["ann"], "task": 453113543075395585}, "instance": 453113543074953217}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(25, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.20614+00', NULL, '2027-01-04 17:27:27.20614+00', 1, '{"notice": {"id": 453113543075411969, "to": ["ben"], "task": 453113543075409921}, "instance": 453113543074953217}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(26, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.20614+00', NULL, '2027-01-04 17:27:27.20614+00', 1, '{"notice": {"id": 453113543075416065, "to": ["cleo"], "task": 453113543075414017}, "instance": 453113543074953217}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
-	(27, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.20614+00', NULL, '2127-01-04 17:27:27.20457+00', 1, '{"at": "2127-01-04T17:27:27.20457Z", "instance": 453113543074953217}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
-	(28, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.248434+00', NULL, '2027-01-04 17:27:35.247087+00', 1, '{"at": "2027-01-04T17:27:35.247087Z", "instance": 453113543162030081}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
-	(29, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.265974+00', NULL, '2027-01-04 17:27:35.265004+00', 1, '{"at": "2027-01-04T17:27:35.265004Z", "instance": 453113543198724097}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
-	(30, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.279866+00', NULL, '2027-01-04 17:27:27.279866+00', 1, '{"mail": {"ID": "cie8bnlg5s01_cie8bnlgde01", "To": ["books@example.com"], "Body": "", "Subject": "Booking"}, "instance": 453113543227797505}', NULL, NULL, 'mail', '{}', 'mail', '{}', NULL, NULL),
-	(31, 'available', 1, 32767, '2027-01-04 17:27:27.286266+00', '2027-01-04 17:27:27.279866+00', NULL, '2027-01-04 17:27:28.177786+00', 1, '{"wait": 453113543228080129, "attempts": 1001, "instance": 453113543227797505}', '{vm_2027_01_04T17_27_23_860996}', '{"{\"at\": \"2027-01-04T17:27:27.290334339Z\", \"error\": \"the request failed, and will be tried again\", \"trace\": \"\", \"attempt\": 1}"}', 'request', '{}', 'request', '{}', NULL, NULL),
-	(32, 'completed', 1, 32767, '2027-01-04 17:27:27.341132+00', '2027-01-04 17:27:27.315397+00', '2027-01-04 17:27:27.372692+00', '2027-01-04 17:27:27.315397+00', 1, '{"wait": 453113543312312321, "attempts": 1, "instance": -453113543312302081}', '{vm_2027_01_04T17_27_23_860996}', NULL, 'request', '{}', 'request', '{}', NULL, NULL),
-	(33, 'completed', 1, 32767, '2027-01-04 17:27:27.346928+00', '2027-01-04 17:27:27.306211+00', '2027-01-04 17:27:27.394339+00', '2027-01-04 17:27:27.306211+00', 1, '{"wait": 453113543312211969, "attempts": 1, "instance": -453113543312123905}', '{vm_2027_01_04T17_27_23_860996}', NULL, 'request', '{}', 'request', '{}', NULL, NULL),
-	(34, 'available', 0, 32767, NULL, '2027-01-04 17:27:27.492666+00', NULL, '2027-01-04 17:27:27.492666+00', 1, '{"id": 453113543667009537, "events": [59], "subscription": 453113541955643393}', NULL, NULL, 'digest', '{}', 'digest', '{}', NULL, NULL);
+	(1, 'completed', 1, 1, '2027-01-04 18:28:52.634181+00', '2027-01-04 18:28:52.592905+00', '2027-01-04 18:28:52.849495+00', '2027-01-04 18:28:52.592235+00', 1, '{}', '{vm_2027_01_04T18_28_52_102745}', NULL, 'sweep', '{"periodic": true}', 'sweep', '{}', NULL, NULL),
+	(2, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.018175+00', NULL, '2027-01-04 18:29:06.018175+00', 1, '{"notice": {"id": 453121118122323969, "to": ["ann"], "task": 453121118122313729}, "instance": 453121118095364097}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(3, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.018175+00', NULL, '2027-01-04 18:29:06.018175+00', 1, '{"notice": {"id": 453121118122348545, "to": ["ben"], "task": 453121118122346497}, "instance": 453121118095364097}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(4, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.018175+00', NULL, '2027-01-04 18:29:06.018175+00', 1, '{"notice": {"id": 453121118122352641, "to": ["cleo"], "task": 453121118122350593}, "instance": 453121118095364097}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(5, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.018175+00', NULL, '2127-01-04 18:29:05.945004+00', 1, '{"at": "2127-01-04T18:29:05.945004Z", "instance": 453121118095364097}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
+	(6, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.224781+00', NULL, '2027-01-04 18:29:06.224781+00', 1, '{"notice": {"id": 453121118606665729, "to": ["ann"], "task": 453121118606653441}, "instance": 453121118559586305}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(7, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.224781+00', NULL, '2027-01-04 18:29:06.224781+00', 1, '{"notice": {"id": 453121118606694401, "to": ["ben"], "task": 453121118606692353}, "instance": 453121118559586305}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(8, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.224781+00', NULL, '2027-01-04 18:29:06.224781+00', 1, '{"notice": {"id": 453121118606698497, "to": ["cleo"], "task": 453121118606696449}, "instance": 453121118559586305}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(9, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.224781+00', NULL, '2127-01-04 18:29:06.171675+00', 1, '{"at": "2127-01-04T18:29:06.171675Z", "instance": 453121118559586305}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
+	(10, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.419085+00', NULL, '2027-01-04 18:29:06.419085+00', 1, '{"notice": {"id": 453121119049318401, "to": ["ann"], "task": 453121119049304065}, "instance": 453121119034726401}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(11, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.419085+00', NULL, '2027-01-04 18:29:06.419085+00', 1, '{"notice": {"id": 453121119049328641, "to": ["ben"], "task": 453121119049326593}, "instance": 453121119034726401}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(12, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.419085+00', NULL, '2027-01-04 18:29:06.419085+00', 1, '{"notice": {"id": 453121119049332737, "to": ["cleo"], "task": 453121119049330689}, "instance": 453121119034726401}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(13, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.419085+00', NULL, '2127-01-04 18:29:06.403677+00', 1, '{"at": "2127-01-04T18:29:06.403677Z", "instance": 453121119034726401}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
+	(14, 'available', 0, 32767, NULL, '2027-01-04 18:29:06.778852+00', NULL, '2027-01-04 18:29:06.778852+00', 1, '{"id": 453121119846522881, "events": [10], "subscription": 453121117648187393}', NULL, NULL, 'digest', '{}', 'digest', '{}', NULL, NULL),
+	(15, 'available', 0, 32767, NULL, '2027-01-04 18:29:07.504505+00', NULL, '2027-01-04 18:29:07.504505+00', 1, '{"notice": {"id": 453121121288546305, "to": ["ann"], "task": 453121121288538113}, "instance": 453121121221038081}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(16, 'available', 0, 32767, NULL, '2027-01-04 18:29:07.504505+00', NULL, '2027-01-04 18:29:07.504505+00', 1, '{"notice": {"id": 453121121288564737, "to": ["ben"], "task": 453121121288562689}, "instance": 453121121221038081}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(17, 'available', 0, 32767, NULL, '2027-01-04 18:29:07.504505+00', NULL, '2027-01-04 18:29:07.504505+00', 1, '{"notice": {"id": 453121121288568833, "to": ["cleo"], "task": 453121121288566785}, "instance": 453121121221038081}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(18, 'available', 0, 32767, NULL, '2027-01-04 18:29:07.504505+00', NULL, '2127-01-04 18:29:07.471212+00', 1, '{"at": "2127-01-04T18:29:07.471212Z", "instance": 453121121221038081}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
+	(19, 'available', 0, 32767, NULL, '2027-01-04 18:29:07.840962+00', NULL, '2027-01-04 18:29:07.840962+00', 1, '{"notice": {"id": 453121121908236289, "to": ["dan"], "had": ["ann"], "task": 453121121288538113}, "instance": 453121121221038081}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(20, 'available', 0, 32767, NULL, '2027-01-04 18:29:07.907505+00', NULL, '2027-01-04 18:29:07.907505+00', 1, '{"notice": {"id": 453121122113314817, "to": ["ann"], "task": 453121122113306625}, "instance": 453121122110945281}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(21, 'available', 0, 32767, NULL, '2027-01-04 18:29:07.907505+00', NULL, '2027-01-04 18:29:07.907505+00', 1, '{"notice": {"id": 453121122113320961, "to": ["ben"], "task": 453121122113318913}, "instance": 453121122110945281}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(22, 'available', 0, 32767, NULL, '2027-01-04 18:29:07.907505+00', NULL, '2027-01-04 18:29:07.907505+00', 1, '{"notice": {"id": 453121122113325057, "to": ["cleo"], "task": 453121122113323009}, "instance": 453121122110945281}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(23, 'available', 0, 32767, NULL, '2027-01-04 18:29:07.907505+00', NULL, '2127-01-04 18:29:07.905742+00', 1, '{"at": "2127-01-04T18:29:07.905742Z", "instance": 453121122110945281}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
+	(24, 'available', 0, 32767, NULL, '2027-01-04 18:29:08.021454+00', NULL, '2027-01-04 18:29:08.021454+00', 1, '{"notice": {"id": 453121122325135361, "to": ["ann"], "task": 453121122325123073}, "instance": 453121122324502529}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(25, 'available', 0, 32767, NULL, '2027-01-04 18:29:08.021454+00', NULL, '2027-01-04 18:29:08.021454+00', 1, '{"notice": {"id": 453121122325166081, "to": ["ben"], "task": 453121122325164033}, "instance": 453121122324502529}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(26, 'available', 0, 32767, NULL, '2027-01-04 18:29:08.021454+00', NULL, '2027-01-04 18:29:08.021454+00', 1, '{"notice": {"id": 453121122325170177, "to": ["cleo"], "task": 453121122325168129}, "instance": 453121122324502529}', NULL, NULL, 'notice', '{}', 'notice', '{}', NULL, NULL),
+	(27, 'available', 0, 32767, NULL, '2027-01-04 18:29:08.021454+00', NULL, '2127-01-04 18:29:08.010015+00', 1, '{"at": "2127-01-04T18:29:08.010015Z", "instance": 453121122324502529}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
+	(28, 'available', 0, 32767, NULL, '2027-01-04 18:29:08.209063+00', NULL, '2027-01-04 18:29:53.192416+00', 1, '{"at": "2027-01-04T18:29:53.192416Z", "instance": 453121122698061825}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
+	(29, 'available', 0, 32767, NULL, '2027-01-04 18:29:08.262453+00', NULL, '2027-01-04 18:29:53.249636+00', 1, '{"at": "2027-01-04T18:29:53.249636Z", "instance": 453121122815250433}', NULL, NULL, 'alarm', '{}', 'alarm', '{}', NULL, NULL),
+	(30, 'available', 0, 32767, NULL, '2027-01-04 18:29:08.275356+00', NULL, '2027-01-04 18:29:08.275356+00', 1, '{"mail": {"ID": "cief8aobjm01_cief8aobqq01", "To": ["books@example.com"], "Body": "", "Subject": "Booking"}, "instance": 453121122867206145}', NULL, NULL, 'mail', '{}', 'mail', '{}', NULL, NULL),
+	(31, 'available', 1, 32767, '2027-01-04 18:29:08.286359+00', '2027-01-04 18:29:08.275356+00', NULL, '2027-01-04 18:29:09.302131+00', 1, '{"wait": 453121122867476481, "attempts": 1001, "instance": 453121122867206145}', '{vm_2027_01_04T18_28_52_102745}', '{"{\"at\": \"2027-01-04T18:29:08.290467473Z\", \"error\": \"the other system failed, and will be tried again\", \"trace\": \"\", \"attempt\": 1}"}', 'request', '{}', 'request', '{}', NULL, NULL),
+	(34, 'available', 0, 32767, NULL, '2027-01-04 18:29:08.519846+00', NULL, '2027-01-04 18:29:08.519846+00', 1, '{"id": 453121123481411585, "events": [59], "subscription": 453121117648187393}', NULL, NULL, 'digest', '{}', 'digest', '{}', NULL, NULL),
+	(32, 'completed', 1, 32767, '2027-01-04 18:29:08.426372+00', '2027-01-04 18:29:08.301032+00', '2027-01-04 18:29:08.590512+00', '2027-01-04 18:29:08.301032+00', 1, '{"wait": 453121123026900993, "attempts": 1, "instance": -453121123026843649}', '{vm_2027_01_04T18_28_52_102745}', NULL, 'request', '{}', 'request', '{}', NULL, NULL),
+	(33, 'completed', 1, 32767, '2027-01-04 18:29:08.511367+00', '2027-01-04 18:29:08.377848+00', '2027-01-04 18:29:08.643893+00', '2027-01-04 18:29:08.377848+00', 1, '{"wait": 453121123191369729, "attempts": 1, "instance": -453121123176525825}', '{vm_2027_01_04T18_28_52_102745}', NULL, 'request', '{}', 'request', '{}', NULL, NULL);
 
 
 --
@@ -1800,14 +1806,14 @@ INSERT INTO routeslip.river_job VALUES
 --
 
 INSERT INTO routeslip.river_migration VALUES
-	('main', 1, '2027-01-04 17:27:23.539762+00'),
-	('main', 2, '2027-01-04 17:27:23.558355+00'),
-	('main', 3, '2027-01-04 17:27:23.610413+00'),
-	('main', 4, '2027-01-04 17:27:23.618476+00'),
-	('main', 5, '2027-01-04 17:27:23.639381+00'),
-	('main', 6, '2027-01-04 17:27:23.710874+00'),
-	('main', 7, '2027-01-04 17:27:23.727592+00'),
-	('main', 8, '2027-01-04 17:27:23.764555+00');
+	('main', 1, '2027-01-04 18:28:51.188852+00'),
+	('main', 2, '2027-01-04 18:28:51.230462+00'),
+	('main', 3, '2027-01-04 18:28:51.359308+00'),
+	('main', 4, '2027-01-04 18:28:51.367847+00'),
+	('main', 5, '2027-01-04 18:28:51.425477+00'),
+	('main', 6, '2027-01-04 18:28:51.559027+00'),
+	('main', 7, '2027-01-04 18:28:51.586576+00'),
+	('main', 8, '2027-01-04 18:28:51.67451+00');
 
 
 --
@@ -1821,11 +1827,11 @@ INSERT INTO routeslip.river_migration VALUES
 --
 
 INSERT INTO routeslip.river_queue VALUES
-	('request', '2027-01-04 17:27:23.886313+00', '{}', NULL, '2027-01-04 17:27:23.886313+00'),
-	('call', '2027-01-04 17:27:23.89233+00', '{}', NULL, '2027-01-04 17:27:23.89233+00'),
-	('refresh', '2027-01-04 17:27:23.901225+00', '{}', NULL, '2027-01-04 17:27:23.901225+00'),
-	('sweep', '2027-01-04 17:27:23.902151+00', '{}', NULL, '2027-01-04 17:27:23.902151+00'),
-	('alarm', '2027-01-04 17:27:23.915095+00', '{}', NULL, '2027-01-04 17:27:23.915095+00');
+	('request', '2027-01-04 18:28:52.204496+00', '{}', NULL, '2027-01-04 18:28:52.204496+00'),
+	('call', '2027-01-04 18:28:52.220728+00', '{}', NULL, '2027-01-04 18:28:52.220728+00'),
+	('refresh', '2027-01-04 18:28:52.234241+00', '{}', NULL, '2027-01-04 18:28:52.234241+00'),
+	('sweep', '2027-01-04 18:28:52.247243+00', '{}', NULL, '2027-01-04 18:28:52.247243+00'),
+	('alarm', '2027-01-04 18:28:52.273226+00', '{}', NULL, '2027-01-04 18:28:52.273226+00');
 
 
 --
@@ -1833,8 +1839,8 @@ INSERT INTO routeslip.river_queue VALUES
 --
 
 INSERT INTO routeslip.schedule VALUES
-	('Soon', '2027-01-04 17:27:24.912578+00', '2027-01-04 17:27:28+00', NULL, 0, false),
-	('Paused', '2027-01-04 17:27:24.912578+00', NULL, NULL, 0, true);
+	('Soon', '2027-01-04 18:28:56.660384+00', '2027-01-04 18:29:15+00', NULL, 0, false),
+	('Paused', '2027-01-04 18:28:56.660384+00', NULL, NULL, 0, true);
 
 
 --
@@ -1847,7 +1853,7 @@ INSERT INTO routeslip.shared VALUES
 	('event', '', 'Audited', '{? "event": "Audited"}', NULL),
 	('event', '', 'Delivered', '{? "event": "Delivered",? "data": {? "item": "String"},? "access": {? "raise": ["ada"]}}', NULL),
 	('schedule', '', 'Paused', '{? "schedule": "Paused",? "cron": "@yearly"}', NULL),
-	('schedule', '', 'Soon', '{? "schedule": "Soon",? "cron": "@every 8s",? "count": 1}', NULL),
+	('schedule', '', 'Soon', '{? "schedule": "Soon",? "cron": "@every 45s",? "count": 1}', NULL),
 	('policy', '', 'OnSchedule', '{? "policy": "OnSchedule",? "event": "Soon",? "do": [{? "start": {? "process": "Chore",? "with": {? "kind": "schedule"}}}]}', NULL),
 	('policy', '', 'Refused', '{? "policy": "Refused",? "event": "Audited",? "do": [{? "http": {? "url": "${secrets.ledger}/refuse"}},{? "start": {? "process": "Chore",? "with": {? "kind": "dead letter"}}}]}', NULL),
 	('policy', '', 'Waiting', '{? "policy": "Waiting",? "event": "Audited",? "retry": 1000,? "do": [{? "http": {? "url": "${secrets.ledger}/busy"}},{? "start": {? "process": "Chore",? "with": {? "kind": "policy"}}}]}', NULL),
@@ -1859,7 +1865,7 @@ INSERT INTO routeslip.shared VALUES
 --
 
 INSERT INTO routeslip.start_draft VALUES
-	('ada', 'Purchase', '{"item":"Lamp"}', '2027-01-04 17:27:26.662058+00');
+	('ada', 'Purchase', '{"item":"Lamp"}', '2027-01-04 18:29:05.856577+00');
 
 
 --
@@ -1867,27 +1873,27 @@ INSERT INTO routeslip.start_draft VALUES
 --
 
 INSERT INTO routeslip.task VALUES
-	(453113542042302465, 453113542052016129, '2127-01-04 17:27:26.700345+00', '2027-01-04 17:27:26.758625+00', 1, 0, 'Purchase', 'Board', 'Vote', 'WITHDRAWN', NULL, '["ann"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ann","told":["ann"]}'),
-	(453113542042302465, 453113542052032513, '2127-01-04 17:27:26.700345+00', '2027-01-04 17:27:26.758625+00', 1, 0, 'Purchase', 'Board', 'Vote', 'WITHDRAWN', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","told":["ben"]}'),
-	(453113542042302465, 453113542052036609, '2127-01-04 17:27:26.700345+00', '2027-01-04 17:27:26.758625+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'cleo', '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, 'oppose', 'So be it.', '{"person":"cleo","extraWeight":1,"told":["cleo"]}'),
-	(453113542188267521, 453113542192148481, '2127-01-04 17:27:26.771617+00', '2027-01-04 17:27:26.790266+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'ann', '["ann"]', '[]', '["web"]', NULL, NULL, NULL, 'support', 'So be it.', '{"person":"ann","told":["ann"]}'),
-	(453113542188267521, 453113542192177153, '2127-01-04 17:27:26.771617+00', '2027-01-04 17:27:26.808184+00', 1, 0, 'Purchase', 'Board', 'Vote', 'WITHDRAWN', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","told":["ben"]}'),
-	(453113542188267521, 453113542192181249, '2127-01-04 17:27:26.771617+00', '2027-01-04 17:27:26.808184+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'cleo', '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, 'support', 'So be it.', '{"person":"cleo","extraWeight":1,"told":["cleo"]}'),
-	(453113542263339009, 453113542263472129, NULL, '2027-01-04 17:27:26.830811+00', 1, 0, 'Vetting', 'Look', 'Check', 'COMPLETED', 'ann', '["ann"]', '[]', '["web"]', NULL, NULL, NULL, 'pass', NULL, '{"person":"ann"}'),
-	(453113542263339009, 453113542309572609, NULL, NULL, 1, 0, 'Vetting', 'Look', 'Check', 'AVAILABLE', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben"}'),
-	(453113542319876097, 453113542321362945, '2127-01-04 17:27:26.835879+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"cleo","extraWeight":1,"told":["cleo"]}'),
-	(453113542319876097, 453113542321342465, '2127-01-04 17:27:26.835879+00', '2027-01-04 17:27:26.851949+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'ann', '["ann"]', '[]', '["web"]', NULL, NULL, NULL, 'support', 'So be it.', '{"person":"ann","told":["ann"]}'),
-	(453113542319876097, 453113542321358849, '2127-01-04 17:27:26.835879+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'OPEN', 'ben', '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","draft":{"user":"ben","data":{"reason":"Half written"}},"told":["ben"]}'),
-	(453113542909616129, 453113542915837953, '2127-01-04 17:27:27.123839+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","told":["ben"]}'),
-	(453113542909616129, 453113542915842049, '2127-01-04 17:27:27.123839+00', '2027-01-04 17:27:27.147061+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'cleo', '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, 'support', 'So be it.', '{"person":"cleo","extraWeight":1,"told":["cleo"]}'),
-	(453113542909616129, 453113542915823617, '2127-01-04 17:27:27.123839+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["ann","dan"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ann","told":["ann","dan"]}'),
-	(453113543025121281, 453113543030312961, '2127-01-04 17:27:27.180237+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["ann"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ann","told":["ann"],"held":true}'),
-	(453113543025121281, 453113543030327297, '2127-01-04 17:27:27.180237+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","told":["ben"],"held":true}'),
-	(453113543025121281, 453113543030331393, '2127-01-04 17:27:27.180237+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"cleo","extraWeight":1,"told":["cleo"],"held":true}'),
-	(453113543074953217, 453113543075395585, '2127-01-04 17:27:27.20457+00', '2027-01-04 17:27:27.225843+00', 1, 0, 'Purchase', 'Board', 'Vote', 'WITHDRAWN', NULL, '["ann"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ann","told":["ann"]}'),
-	(453113543074953217, 453113543075409921, '2127-01-04 17:27:27.20457+00', '2027-01-04 17:27:27.225843+00', 1, 0, 'Purchase', 'Board', 'Vote', 'WITHDRAWN', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","told":["ben"]}'),
-	(453113543074953217, 453113543075414017, '2127-01-04 17:27:27.20457+00', '2027-01-04 17:27:27.225843+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'cleo', '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, 'oppose', 'So be it.', '{"person":"cleo","extraWeight":1,"told":["cleo"]}'),
-	(453113543198724097, 453113543198996481, NULL, NULL, 2, 0, 'Chore', 'Ignore', 'Answer', 'AVAILABLE', NULL, '["root"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, NULL);
+	(453121118095364097, 453121118122313729, '2127-01-04 18:29:05.945004+00', '2027-01-04 18:29:06.104698+00', 1, 0, 'Purchase', 'Board', 'Vote', 'WITHDRAWN', NULL, '["ann"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ann","told":["ann"]}'),
+	(453121118095364097, 453121118122346497, '2127-01-04 18:29:05.945004+00', '2027-01-04 18:29:06.104698+00', 1, 0, 'Purchase', 'Board', 'Vote', 'WITHDRAWN', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","told":["ben"]}'),
+	(453121118095364097, 453121118122350593, '2127-01-04 18:29:05.945004+00', '2027-01-04 18:29:06.104698+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'cleo', '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, 'oppose', 'So be it.', '{"person":"cleo","extraWeight":1,"told":["cleo"]}'),
+	(453121118559586305, 453121118606653441, '2127-01-04 18:29:06.171675+00', '2027-01-04 18:29:06.270342+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'ann', '["ann"]', '[]', '["web"]', NULL, NULL, NULL, 'support', 'So be it.', '{"person":"ann","told":["ann"]}'),
+	(453121118559586305, 453121118606692353, '2127-01-04 18:29:06.171675+00', '2027-01-04 18:29:06.329552+00', 1, 0, 'Purchase', 'Board', 'Vote', 'WITHDRAWN', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","told":["ben"]}'),
+	(453121118559586305, 453121118606696449, '2127-01-04 18:29:06.171675+00', '2027-01-04 18:29:06.329552+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'cleo', '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, 'support', 'So be it.', '{"person":"cleo","extraWeight":1,"told":["cleo"]}'),
+	(453121118883119105, 453121118883258369, NULL, '2027-01-04 18:29:06.383589+00', 1, 0, 'Vetting', 'Look', 'Check', 'COMPLETED', 'ann', '["ann"]', '[]', '["web"]', NULL, NULL, NULL, 'pass', NULL, '{"person":"ann"}'),
+	(453121118883119105, 453121118993678337, NULL, NULL, 1, 0, 'Vetting', 'Look', 'Check', 'AVAILABLE', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben"}'),
+	(453121119034726401, 453121119049330689, '2127-01-04 18:29:06.403677+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"cleo","extraWeight":1,"told":["cleo"]}'),
+	(453121119034726401, 453121119049304065, '2127-01-04 18:29:06.403677+00', '2027-01-04 18:29:06.448567+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'ann', '["ann"]', '[]', '["web"]', NULL, NULL, NULL, 'support', 'So be it.', '{"person":"ann","told":["ann"]}'),
+	(453121119034726401, 453121119049326593, '2127-01-04 18:29:06.403677+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'OPEN', 'ben', '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","draft":{"user":"ben","data":{"reason":"Half written"}},"told":["ben"]}'),
+	(453121121221038081, 453121121288562689, '2127-01-04 18:29:07.471212+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","told":["ben"]}'),
+	(453121121221038081, 453121121288566785, '2127-01-04 18:29:07.471212+00', '2027-01-04 18:29:07.602754+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'cleo', '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, 'support', 'So be it.', '{"person":"cleo","extraWeight":1,"told":["cleo"]}'),
+	(453121121221038081, 453121121288538113, '2127-01-04 18:29:07.471212+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["ann","dan"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ann","told":["ann","dan"]}'),
+	(453121122110945281, 453121122113306625, '2127-01-04 18:29:07.905742+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["ann"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ann","told":["ann"],"held":true}'),
+	(453121122110945281, 453121122113318913, '2127-01-04 18:29:07.905742+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","told":["ben"],"held":true}'),
+	(453121122110945281, 453121122113323009, '2127-01-04 18:29:07.905742+00', NULL, 1, 0, 'Purchase', 'Board', 'Vote', 'AVAILABLE', NULL, '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"cleo","extraWeight":1,"told":["cleo"],"held":true}'),
+	(453121122324502529, 453121122325123073, '2127-01-04 18:29:08.010015+00', '2027-01-04 18:29:08.068622+00', 1, 0, 'Purchase', 'Board', 'Vote', 'WITHDRAWN', NULL, '["ann"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ann","told":["ann"]}'),
+	(453121122324502529, 453121122325164033, '2127-01-04 18:29:08.010015+00', '2027-01-04 18:29:08.068622+00', 1, 0, 'Purchase', 'Board', 'Vote', 'WITHDRAWN', NULL, '["ben"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, '{"person":"ben","told":["ben"]}'),
+	(453121122324502529, 453121122325168129, '2127-01-04 18:29:08.010015+00', '2027-01-04 18:29:08.068622+00', 1, 0, 'Purchase', 'Board', 'Vote', 'COMPLETED', 'cleo', '["cleo"]', '[]', '["web"]', NULL, NULL, NULL, 'oppose', 'So be it.', '{"person":"cleo","extraWeight":1,"told":["cleo"]}'),
+	(453121122815250433, 453121122815635457, NULL, NULL, 2, 0, 'Chore', 'Ignore', 'Answer', 'AVAILABLE', NULL, '["root"]', '[]', '["web"]', NULL, NULL, NULL, NULL, NULL, NULL);
 
 
 --
@@ -1895,31 +1901,31 @@ INSERT INTO routeslip.task VALUES
 --
 
 INSERT INTO routeslip.viewer VALUES
-	(453113542042302465, 0, 'ada', 'Purchase', NULL, NULL, NULL),
-	(453113542042302465, 0, 'cleo', 'Purchase', NULL, NULL, NULL),
-	(453113542188267521, 0, 'ada', 'Purchase', NULL, NULL, NULL),
-	(453113542188267521, 0, 'ann', 'Purchase', NULL, NULL, NULL),
-	(453113542188267521, 0, 'cleo', 'Purchase', NULL, NULL, NULL),
-	(453113542263339009, 0, 'ada', 'Vetting', NULL, NULL, NULL),
-	(453113542263339009, 0, 'ann', 'Vetting', NULL, NULL, NULL),
-	(453113542263339009, 453113542309572609, 'ben', 'Vetting', NULL, NULL, 0),
-	(453113542319876097, 0, 'ada', 'Purchase', NULL, NULL, NULL),
-	(453113542319876097, 453113542321358849, 'ben', 'Purchase', NULL, '2127-01-04 17:27:26.835879+00', 0),
-	(453113542319876097, 453113542321362945, 'cleo', 'Purchase', NULL, '2127-01-04 17:27:26.835879+00', 0),
-	(453113542319876097, 0, 'ann', 'Purchase', NULL, NULL, NULL),
-	(453113542909616129, 0, 'ada', 'Purchase', NULL, NULL, NULL),
-	(453113542909616129, 453113542915837953, 'ben', 'Purchase', NULL, '2127-01-04 17:27:27.123839+00', 0),
-	(453113542909616129, 0, 'cleo', 'Purchase', NULL, NULL, NULL),
-	(453113542909616129, 453113542915823617, 'ann', 'Purchase', NULL, '2127-01-04 17:27:27.123839+00', 0),
-	(453113542909616129, 453113542915823617, 'dan', 'Purchase', NULL, '2127-01-04 17:27:27.123839+00', 0),
-	(453113543025121281, 0, 'ada', 'Purchase', NULL, NULL, NULL),
-	(453113543074953217, 0, 'ada', 'Purchase', NULL, NULL, NULL),
-	(453113543074953217, 0, 'cleo', 'Purchase', NULL, NULL, NULL),
-	(453113543155054593, 0, 'ada', 'Leave', NULL, NULL, NULL),
-	(453113543162030081, 0, 'ada', 'Chore', NULL, NULL, NULL),
-	(453113543198724097, 0, 'ada', 'Chore', NULL, NULL, NULL),
-	(453113543198724097, 453113543198996481, 'root', 'Chore', NULL, NULL, 0),
-	(453113543227797505, 0, 'ada', 'Chore', NULL, NULL, NULL);
+	(453121118095364097, 0, 'ada', 'Purchase', NULL, NULL, NULL),
+	(453121118095364097, 0, 'cleo', 'Purchase', NULL, NULL, NULL),
+	(453121118559586305, 0, 'ada', 'Purchase', NULL, NULL, NULL),
+	(453121118559586305, 0, 'ann', 'Purchase', NULL, NULL, NULL),
+	(453121118559586305, 0, 'cleo', 'Purchase', NULL, NULL, NULL),
+	(453121118883119105, 0, 'ada', 'Vetting', NULL, NULL, NULL),
+	(453121118883119105, 0, 'ann', 'Vetting', NULL, NULL, NULL),
+	(453121118883119105, 453121118993678337, 'ben', 'Vetting', NULL, NULL, 0),
+	(453121119034726401, 0, 'ada', 'Purchase', NULL, NULL, NULL),
+	(453121119034726401, 453121119049326593, 'ben', 'Purchase', NULL, '2127-01-04 18:29:06.403677+00', 0),
+	(453121119034726401, 453121119049330689, 'cleo', 'Purchase', NULL, '2127-01-04 18:29:06.403677+00', 0),
+	(453121119034726401, 0, 'ann', 'Purchase', NULL, NULL, NULL),
+	(453121121221038081, 0, 'ada', 'Purchase', NULL, NULL, NULL),
+	(453121121221038081, 453121121288562689, 'ben', 'Purchase', NULL, '2127-01-04 18:29:07.471212+00', 0),
+	(453121121221038081, 0, 'cleo', 'Purchase', NULL, NULL, NULL),
+	(453121121221038081, 453121121288538113, 'ann', 'Purchase', NULL, '2127-01-04 18:29:07.471212+00', 0),
+	(453121121221038081, 453121121288538113, 'dan', 'Purchase', NULL, '2127-01-04 18:29:07.471212+00', 0),
+	(453121122110945281, 0, 'ada', 'Purchase', NULL, NULL, NULL),
+	(453121122324502529, 0, 'ada', 'Purchase', NULL, NULL, NULL),
+	(453121122324502529, 0, 'cleo', 'Purchase', NULL, NULL, NULL),
+	(453121122620958721, 0, 'ada', 'Leave', NULL, NULL, NULL),
+	(453121122698061825, 0, 'ada', 'Chore', NULL, NULL, NULL),
+	(453121122815250433, 0, 'ada', 'Chore', NULL, NULL, NULL),
+	(453121122815250433, 453121122815635457, 'root', 'Chore', NULL, NULL, 0),
+	(453121122867206145, 0, 'ada', 'Chore', NULL, NULL, NULL);
 
 
 --
@@ -1961,7 +1967,7 @@ SELECT pg_catalog.setval('routeslip.litter_id_seq', 1, true);
 -- Name: migration_id_seq; Type: SEQUENCE SET; Schema: routeslip; Owner: -
 --
 
-SELECT pg_catalog.setval('routeslip.migration_id_seq', 15, true);
+SELECT pg_catalog.setval('routeslip.migration_id_seq', 16, true);
 
 
 --

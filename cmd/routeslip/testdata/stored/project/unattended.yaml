@@ -9,18 +9,18 @@ activities:
       - { when: data.kind == "request", to: Book }
       - { to: end }
   Sleep:
-    events: [{ wait: 8s }, { set: { result: woke } }]
+    events: [{ wait: 45s }, { set: { result: woke } }]
   Ignore:
     destinations: [root]
     events: [{ client: Answer, actions: [done] }]
-    escalations: [{ after: 8s, outcome: done, do: [{ set: { result: escalated } }] }]
+    escalations: [{ after: 45s, outcome: done, do: [{ set: { result: escalated } }] }]
   Book:
     events:
       - email: { to: books@example.com, subject: Booking }
       - http: { url: "${secrets.ledger}/busy", retry: 1000, into: { result: entry } }
 ---
 schedule: Soon
-cron: "@every 8s"
+cron: "@every 45s"
 count: 1
 ---
 schedule: Paused
