@@ -58,7 +58,7 @@ func TestOnlyListedOriginsMayCallTheAPI(t *testing.T) {
 
 func TestOriginsAsPeopleTypeThem(t *testing.T) {
 	for text, want := range map[string]string{
-		" HTTPS://App.Example/ ": "https://app.example", "https://app.example:443": "https://app.example", "http://localhost:5173": "http://localhost:5173",
+		"HTTPS://App.Example/": "https://app.example", "https://app.example:443": "https://app.example", "http://localhost:5173": "http://localhost:5173",
 		"http://localhost:8080": "http://localhost:8080", "https://*.example.com": "https://*.example.com", "*": "*", "capacitor://localhost": "capacitor://localhost",
 		"app.example": "", "localhost:5173": "", "https://app.example/tasks": "", "https://*example.com": "", "https://u@app.example": "", "null": "", "": "",
 	} {

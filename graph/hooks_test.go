@@ -88,7 +88,7 @@ func TestABadInboundWebhookIsRefusedWithItsCause(t *testing.T) {
 		{"Shipped", "1", `{"order": `, hookSecret, 0}:                      "400 the body is not JSON",
 		{"Shipped", "1", `[]`, hookSecret, 0}:                              "400 the body must be a JSON object",
 		{"Shipped", "1", `{}`, hookSecret, 0}:                              "400 order: is required",
-		{"Shipped", "1", good + strings.Repeat(" ", 1<<20), hookSecret, 0}: "413 the body must be at most 1 MB",
+		{"Shipped", "1", good + strings.Repeat(" ", 1<<20), hookSecret, 0}: "413 the request is larger than 1 MB",
 		{"Unset", "1", good, "", 0}:                                        "503 this node has no usable secret",
 		{"Closed", "1", good, hookSecret, 0}:                               "404 there is no event",
 		{"Nothing", "1", good, hookSecret, 0}:                              "404 there is no event",

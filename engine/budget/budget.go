@@ -16,6 +16,7 @@ import (
 // DefaultBytes is the size of a budget that nobody has chosen.
 const DefaultBytes = 512 << 20
 
+// What counts against a budget.
 const (
 	// RequestBytes is what a request holds before it has done anything, and
 	// SubscriptionBytes what a subscription holds while it waits.

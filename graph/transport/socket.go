@@ -19,6 +19,7 @@ import (
 	"github.com/routeslip/routeslip/engine/value"
 )
 
+// The protocol, and the limits on a socket that has not signed in.
 const (
 	subprotocol = "graphql-transport-ws"
 	// InitTimeout is how long a socket may take to sign in, and MaxInitBytes bounds a message until then.
