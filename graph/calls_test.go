@@ -92,3 +92,23 @@ func TestFaultsInACallAreNamed(t *testing.T) {
 		require.ErrorContains(t, node.TryDeploy(fmt.Sprintf("{ process: P, activities: { A: { events: [{ call: { %s } }] } } }", call)), want)
 	}
 }
+
+func TestATriggersErrorDoesNotShowAHiddenField(t *testing.T) {
+	node := withTables(t, `create table pay (id int primary key, amount int);
+		create function cap() returns trigger language plpgsql as $$ begin raise exception '% is too much', new.amount; end $$;
+		create trigger cap before insert on pay for each row execute function cap()`, `
+process: Raise
+data: { amount: { type: Int, default: 987654, visibleTo: [group:hr] } }
+activities:
+  Enter: { events: [{ call: { object: Pay, method: create, with: { id: 1, amount: "${data.amount}" } } }] }
+---
+{ smartobject: Pay, table: pay, methods: [create] }
+---
+directory: { users: { ann: {}, hal: { groups: [hr] } } }`)
+	const start = `mutation { raiseStart(input: {}) { _state _errors { message } _history { nodes { data } } } }`
+	seen := node.As("ann").Get(start)
+	require.Equal(t, "ERROR", seen.Get("_state").Str)
+	require.NotContains(t, seen.Raw, "987654")
+	require.Contains(t, node.As("hal").Get(start).Get("_errors.0.message").Str, "987654 is too much")
+	require.NotContains(t, node.json("select data from reporting.events"), "987654")
+}

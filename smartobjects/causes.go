@@ -6,11 +6,11 @@ import (
 	"github.com/routeslip/routeslip/engine/definition"
 )
 
-const withheldCause = "a script has failed; only those who may see every field can read why"
+const withheldCause = "it has failed; only those who may see every field can read why"
 
 // Cause returns what the caller may read of the message with which an event has failed.
 func (c *Caller) Cause(process *definition.Lineage, event, message string) string {
-	if event == definition.ScriptTitle && !process.ShowsAll(c.User()) {
+	if definition.QuotingEvents.MatchString(event) && !process.ShowsAll(c.User()) {
 		return withheldCause
 	}
 	return message

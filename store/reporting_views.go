@@ -200,7 +200,7 @@ func fixedViews() []reportView {
 	}
 	const ofTask = " left join instance i on i.instance_id = t.instance_id where reported(t.process)"
 	changes := shownMembers("d.data->'changes'", "e.process || '.' || case e.kind when 'TASK_COMPLETED' then (d.data->>'clientEvent') || '.' else '' end")
-	shown := "case when d.data->>'event' = " + sqlb.Literal(definition.ScriptTitle) + " and not reported_field(e.process || ' hides nothing') then d.data - 'message' else d.data end"
+	shown := "case when d.data->>'event' ~ " + sqlb.Literal(definition.QuotingEvents.String()) + " and not reported_field(e.process || ' hides nothing') then d.data - 'message' else d.data end"
 	// An error's message may hold a NUL, which jsonb refuses.
 	data := "replace(replace(e.data, " + sqlb.Literal(`\\`) + ", " + sqlb.Literal(`\u005c`) + "), " + sqlb.Literal(`\u0000`) + ", " + sqlb.Literal(`\ufffd`) + ")::jsonb"
 	return []reportView{{

@@ -1,14 +1,15 @@
 package definition
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/routeslip/routeslip/engine/directory"
 )
 
-// ScriptTitle names a script in errors. It is the one event whose failure may
-// quote the data: those of rules and requests leave values out.
-const ScriptTitle = "script"
+// QuotingEvents matches, in Go and in SQL, the titles of events whose failure may quote the
+// data: a script, and a call that sets off a table's triggers. Rules and requests leave values out.
+var QuotingEvents = regexp.MustCompile(`^script$|\.(create|update|delete)$`)
 
 // ShowsAll reports whether u may see every datafield of the process and its activities.
 func (l *Lineage) ShowsAll(u *directory.User) bool {
