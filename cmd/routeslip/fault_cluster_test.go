@@ -121,7 +121,7 @@ func (c *cluster) deployment(n *member) []string {
 	text, err := os.ReadFile("testdata/claims.yaml")
 	require.NoError(c.t, err)
 	even, file := c.edition%2 == 0, filepath.Join(c.t.TempDir(), "claims.yaml")
-	words := strings.NewReplacer("EDITION", fmt.Sprint(c.edition), "EVEN", fmt.Sprint(even), "ODD", fmt.Sprint(!even), "BANK", c.bank)
+	words := strings.NewReplacer("EDITION", fmt.Sprint(c.edition), "label: EVEN", fmt.Sprint("indexed: ", even), "label: ODD", fmt.Sprint("indexed: ", !even), "BANK", c.bank)
 	require.NoError(c.t, os.WriteFile(file, []byte(words.Replace(string(text))), 0o600))
 	return []string{"deploy", file, "--project", "claims", "--url", n.url, "--token", c.users["root"].Token}
 }

@@ -53,7 +53,11 @@ func TestTheManualNamesOnlyRealCommandsAndFlagsAndAllOfThem(t *testing.T) {
 // missing returns the names in a text that another lacks.
 func missing(name *regexp.Regexp, text, from string) []string {
 	// Two names that one space parts must each have it.
+	found := captures(name, strings.ReplaceAll(text, " ", "  "))
+	if len(found) == 0 {
+		return nil
+	}
 	known := captures(name, strings.ReplaceAll(from, " ", "  "))
-	found := slices.DeleteFunc(captures(name, strings.ReplaceAll(text, " ", "  ")), func(n string) bool { return slices.Contains(known, n) })
+	found = slices.DeleteFunc(found, func(n string) bool { return slices.Contains(known, n) })
 	return slices.Compact(slices.Sorted(slices.Values(found)))
 }

@@ -1,10 +1,10 @@
-# The project of the fault run, which fills in the words in capitals.
+# The project of the fault run, which fills in the words in capitals, and indexes the fields EVEN and ODD in turn.
 process: Claim
 description: Edition EDITION
 data:
   n: { type: Int, required: true, indexed: true }
-  amount: { type: Decimal, default: 12.5, indexed: EVEN }
-  receipt: { type: String, indexed: ODD }
+  amount: { type: Decimal, default: 12.5, label: EVEN }
+  receipt: { type: String, label: ODD }
   row: Int
 activities:
   Review:
