@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -186,25 +187,48 @@ func (s *Store) RevokeKeys(ctx context.Context, revoker world.Session, ids ...in
 // seen is looked up, so a new one works at once everywhere.
 func (s *Store) SignIn(ctx context.Context, secret string) (world.Session, error) {
 	hash := sha256.Sum256([]byte(secret))
-	known, ok := s.keys.Load(hash)
-	if !ok {
-		var session world.Session
-		var stored storedGrant
-		var epoch int64
-		err := s.pinned.QueryRow(ctx, "select id, account, scopes, valid_until, epoch from api_key, head where hash = $1 and revoked_at is null and expires_at is null", hash[:]).
-			Scan(&session.Key, &session.User, &stored.scopes, &stored.until, &epoch)
-		if errors.Is(err, pgx.ErrNoRows) {
-			return session, world.ErrSignedOut
-		}
-		if err == nil {
-			err = s.syncTo(ctx, epoch)
-		}
-		if err != nil {
-			return session, err
-		}
-		session.Grant, session.Expires = stored.grant(), time.Time(stored.until)
-		known, _ = s.keys.LoadOrStore(hash, session)
+	s.keys.RLock()
+	session, known := s.keys.byHash[hash]
+	s.keys.RUnlock()
+	var err error
+	if !known {
+		session, err = s.readKey(ctx, hash)
 	}
-	_, err := s.World().Caller(known.(world.Session))
-	return known.(world.Session), err
+	if err == nil {
+		_, err = s.World().Caller(session)
+	}
+	return session, err
+}
+
+func (s *Store) readKey(ctx context.Context, hash [sha256.Size]byte) (session world.Session, _ error) {
+	var stored storedGrant
+	var epoch int64
+	err := s.pinned.QueryRow(ctx, "select id, account, scopes, valid_until, epoch from api_key, head where hash = $1 and revoked_at is null and expires_at is null", hash[:]).
+		Scan(&session.Key, &session.User, &stored.scopes, &stored.until, &epoch)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return session, world.ErrSignedOut
+	}
+	if err == nil {
+		err = s.syncTo(ctx, epoch)
+	}
+	if err == nil {
+		session.Grant, session.Expires = stored.grant(), time.Time(stored.until)
+		s.keys.add(hash, session)
+	}
+	return session, err
+}
+
+// keyCache holds the API keys that have been used on this node. The World tells which are revoked.
+type keyCache struct {
+	sync.RWMutex
+	byHash map[[sha256.Size]byte]world.Session
+}
+
+func (c *keyCache) add(hash [sha256.Size]byte, session world.Session) {
+	c.Lock()
+	defer c.Unlock()
+	if c.byHash == nil {
+		c.byHash = map[[sha256.Size]byte]world.Session{}
+	}
+	c.byHash[hash] = session
 }

@@ -62,7 +62,7 @@ type Store struct {
 	reads            chan *read
 	written, pending chan struct{}
 	superseded       chan struct{}
-	keys             sync.Map // the hash of an API key, to its world.Session
+	keys             keyCache
 	sessions         *lru.Cache[[sha256.Size]byte, Session]
 	used             sync.Map // each versionKey that is known to have an instance
 	memories         sync.Map // each project that this node has deployed, to its *definition.Memory
