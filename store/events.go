@@ -156,8 +156,8 @@ func (s *statement) eventPage(list EventList, branches []sqlb.SQL) sqlb.SQL {
 			total += " + (select count(*)" + where + branch + ")"
 		}
 	}
-	return "select h.total, " + entryColumns + " from (select " + total + " as total offset 0) h left join (select * from " +
-		union(pages) + " b" + tail + ") e on true"
+	return "select h.total, " + entryColumns + " from (select " + total + " as total offset 0) h left join (" +
+		union("*", pages, tail) + ") e on true"
 }
 
 // readEventPages reads rows of a key and an eventPage.

@@ -85,7 +85,10 @@ func (p *pager) over(conditions []sqlb.SQL) {
 	}
 }
 
-func union(branches []sqlb.SQL) sqlb.SQL { return "((" + sqlb.Join(branches, ") union all (") + "))" }
+// union selects from all the branches, as b. The tail follows that.
+func union(columns sqlb.SQL, branches []sqlb.SQL, tail sqlb.SQL) sqlb.SQL {
+	return sqlb.Enclose("select "+columns+" from ((", branches, ") union all (", ")) b"+tail)
+}
 
 func (p *pager) read(ctx context.Context) (*Page, error) {
 	after, before, err := parseWindow(p.keys, p.Window)
@@ -136,7 +139,7 @@ func keyName(i int) sqlb.SQL { return "k" + sqlb.Int(i) }
 func (p *pager) sql(cells *selection, after, before position) sqlb.SQL {
 	from := " from " + p.inner.table() + p.inner.joins(false) + " where " + p.where + " and "
 	count := func(from sqlb.SQL) sqlb.SQL {
-		return "(select count(*) from " + union(p.branches(func(rows sqlb.SQL) sqlb.SQL { return "select" + from + rows })) + " b)"
+		return "(" + union("count(*)", p.branches(func(rows sqlb.SQL) sqlb.SQL { return "select" + from + rows }), ")")
 	}
 	total, eventCursor := sqlb.SQL("0"), sqlb.SQL("0")
 	if p.Total {
@@ -172,14 +175,14 @@ func (p *pager) sql(cells *selection, after, before position) sqlb.SQL {
 	if p.late {
 		rows = p.fetched(rows)
 	}
-	from = " from (" + rows + ") " + base + p.outer.joins(true)
+	joined := ") " + base + p.outer.joins(true)
 	order := orderBy(p.keys, p.Window.Backward, func(i int) sqlb.SQL { return base + "." + keyName(i) })
 	if !p.Total && !p.EventCursor {
-		return "select " + cells.sql() + from + order
+		return "select " + cells.sql() + " from (" + rows + joined + order
 	}
 	// The totals need a row even if the page has none.
 	return "select page.*, h.* from (select " + total + " as total, " + eventCursor + " as head offset 0) h left join (select " + cells.sql() +
-		", row_number() over (" + order + ") as place" + from + ") page on true order by page.place"
+		", row_number() over (" + order + ") as place from (" + rows + joined + ") page on true order by page.place"
 }
 
 // fetched adds the other columns to keys of the open table.
@@ -221,7 +224,7 @@ func (p *pager) rows(selectWhere sqlb.SQL, after, before position) sqlb.SQL {
 	case 1:
 		return segments[0]
 	}
-	return "select * from " + union(segments) + " s" + orderBy(p.keys, p.Window.Backward, keyName) + p.limit()
+	return union("*", segments, orderBy(p.keys, p.Window.Backward, keyName)+p.limit())
 }
 
 // limit is part of the text, since a plan that is kept must know it.
@@ -241,7 +244,7 @@ func (p *pager) segment(selectWhere sqlb.SQL, keys []key, skip int, after, befor
 		limit = " limit " + sqlb.Int(p.depth)
 	}
 	branches := p.branches(func(rows sqlb.SQL) sqlb.SQL { return selectWhere + rows + bounds + order + limit })
-	return "select * from " + union(branches) + " b" + order + p.limit()
+	return union("*", branches, order+p.limit())
 }
 
 // requires reports whether the filter passes only rows that have the property.

@@ -20,7 +20,7 @@ func (p *pager) narrowToRare() {
 	for _, name := range slices.Sorted(maps.Keys(p.layouts)) {
 		each = append(each, "select instance_id from "+p.layouts[name].index+" where state in ("+sqlb.Join(states, ", ")+")")
 	}
-	p.where += " and " + inInstance + ".instance_id = any(array" + union(each) + ")"
+	p.where += " and " + inInstance + ".instance_id = any(array(" + union("*", each, "))")
 }
 
 // rareStates returns the states that a filter allows, if few instances are in any of them.

@@ -28,18 +28,25 @@ func Join(parts []SQL, separator SQL) SQL {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	size := len(parts) * len(separator)
+	return Enclose("", parts, separator, "")
+}
+
+// Enclose is head + Join + tail, and copies the parts only once.
+func Enclose(head SQL, parts []SQL, separator, tail SQL) SQL {
+	size := len(head) + len(parts)*len(separator) + len(tail)
 	for _, part := range parts {
 		size += len(part)
 	}
 	var out strings.Builder
 	out.Grow(size)
+	out.WriteString(string(head))
 	for i, part := range parts {
 		if i > 0 {
 			out.WriteString(string(separator))
 		}
 		out.WriteString(string(part))
 	}
+	out.WriteString(string(tail))
 	return SQL(out.String())
 }
 
