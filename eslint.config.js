@@ -9,7 +9,7 @@ export default defineConfig(
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
   // Code modules have the names that scripts have.
-  { files: ["engine/**/testdata/*.js"], languageOptions: { globals: { decimal: "readonly" } } },
+  { files: ["engine/**/testdata/*.js", "cmd/routeslip/testdata/stored/project/*.js"], languageOptions: { globals: { decimal: "readonly" } } },
   {
     files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked],
