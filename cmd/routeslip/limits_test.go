@@ -47,10 +47,15 @@ type capped struct {
 	database string
 }
 
+// plainBinary lacks the race detector, whatever GOFLAGS says: that takes several times the program's own memory.
+var plainBinary = sync.OnceValues(func() (string, error) { return binary + "-plain", build(binary+"-plain", "-race=false") })
+
 func launchCapped(t *testing.T, flags ...string) capped {
 	t.Helper()
+	program, err := plainBinary()
+	require.NoError(t, err)
 	database := graphtest.Database(t)
-	p := launch(t, append([]string{"serve", "--database-url", database}, flags...)...)
+	p := launchProgram(t, program, append([]string{"serve", "--database-url", database}, flags...)...)
 	if prlimit, err := exec.LookPath("prlimit"); err == nil {
 		require.NoError(t, exec.Command(prlimit, "--pid", strconv.Itoa(p.cmd.Process.Pid), fmt.Sprint("--data=", memoryCap)).Run())
 	}

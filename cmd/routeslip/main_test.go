@@ -30,13 +30,20 @@ func TestMain(m *testing.M) {
 	}
 	binary = filepath.Join(dir, "routeslip")
 	code := 1
-	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
-		fmt.Fprintf(os.Stderr, "%s%v\n", out, err)
+	if err := build(binary); err != nil {
+		fmt.Fprintln(os.Stderr, err)
 	} else {
 		code = graphtest.Run(m)
 	}
 	_ = os.RemoveAll(dir)
 	os.Exit(code)
+}
+
+func build(program string, flags ...string) error {
+	if out, err := exec.Command("go", slices.Concat([]string{"build"}, flags, []string{"-o", program, "."})...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s%w", out, err)
+	}
+	return nil
 }
 
 type vars = graphtest.Vars
@@ -69,7 +76,12 @@ type process struct {
 
 func launch(t *testing.T, args ...string) *process {
 	t.Helper()
-	p := &process{t: t, cmd: exec.Command(binary, append(args, "--listen", "127.0.0.1:0")...), lines: make(chan string, 10_000)}
+	return launchProgram(t, binary, args...)
+}
+
+func launchProgram(t *testing.T, program string, args ...string) *process {
+	t.Helper()
+	p := &process{t: t, cmd: exec.Command(program, append(args, "--listen", "127.0.0.1:0")...), lines: make(chan string, 10_000)}
 	output, err := p.cmd.StdoutPipe()
 	require.NoError(t, err)
 	p.cmd.Stderr = p.cmd.Stdout
