@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"math"
 	"time"
@@ -41,8 +40,8 @@ func (x *exam) checkWaits(_ stretch, loaded []*entry) error {
 		case in.Transient():
 			needs("try", in.Process, 0, "its next try is not queued")
 		default:
-			alarm, _ := json.Marshal(jobFor(in.ID, machine.Effect{Alarm: at}).args)
-			needs("alarm", string(alarm), 0, "its alarm of "+at.Format(time.RFC3339)+" has no job")
+			alarm := jsonText(jobFor(in.ID, machine.Effect{Alarm: at}).args)
+			needs("alarm", alarm, 0, "its alarm of "+at.Format(time.RFC3339)+" has no job")
 		}
 		for _, w := range outlook.Answers {
 			if w.Child {

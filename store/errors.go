@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net"
@@ -42,6 +43,11 @@ func rolledBack(err error) string {
 func stale(err error) bool {
 	e, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && e.Code == codeStalePlan && e.Routine == "RevalidateCachedQuery" && e.Where == ""
+}
+
+// unavailable tells that a database has failed in a way that may pass.
+func unavailable(err error) bool {
+	return cmp.Or(Refusal(err), &fault.Error{}).Code == fault.Unavailable
 }
 
 // Refusal returns what a caller may be told about a database error, or nil if

@@ -45,12 +45,11 @@ func storedFormat(ctx context.Context, conn *pgx.Conn) (stored Format, _ error) 
 }
 
 // refuseNewer goes before any migration. Neither goose nor River minds versions that it does not know.
-func refuseNewer(ctx context.Context, conn *pgx.Conn) error {
-	stored, err := storedFormat(ctx, conn)
+func refuseNewer(stored Format) error {
 	if known := KnownFormat(); stored.Own > known.Own || stored.Jobs > known.Jobs {
 		return fmt.Errorf("the database has format %s, but this release knows only format %s, and has changed nothing: upgrade Routeslip", stored, known)
 	}
-	return err
+	return nil
 }
 
 // ErrSuperseded ends a node that was running when a later release came to its database.
@@ -59,10 +58,9 @@ var ErrSuperseded = fault.New(fault.Unavailable, "a later release has begun to m
 // announceFormat goes before any migration too. The new epoch makes the next write
 // of a running node fail, and its Sync then finds the format. If a migration never
 // came about, the next node of the earlier release to start takes the word back.
-func announceFormat(ctx context.Context, conn *pgx.Conn) error {
-	stored, err := storedFormat(ctx, conn)
-	if err != nil || stored.Own < formatColumnSince {
-		return err
+func announceFormat(ctx context.Context, conn *pgx.Conn, stored Format) error {
+	if stored.Own < formatColumnSince {
+		return nil
 	}
 	return pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
 		raised, err := tx.Exec(ctx, "update routeslip.head set format = $1, epoch = epoch + 1 where format > $1 or $2", KnownFormat().array(), stored != KnownFormat())
@@ -78,11 +76,3 @@ const formatColumnSince = 15
 
 // Superseded gives a value once Sync has failed with ErrSuperseded.
 func (s *Store) Superseded() <-chan struct{} { return s.superseded }
-
-func (s *Store) supersede() error {
-	select {
-	case s.superseded <- struct{}{}:
-	default:
-	}
-	return ErrSuperseded
-}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,7 +9,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 
-	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/machine"
 	"github.com/routeslip/routeslip/engine/query"
 )
@@ -139,5 +137,5 @@ func (e *effects) keepWrite(ctx context.Context, j *river.Job[callJob], tx pgx.T
 }
 
 func mayPass(failure error) bool {
-	return cmp.Or(Refusal(failure), &fault.Error{}).Code == fault.Unavailable || errors.Is(failure, ErrNoConnection)
+	return unavailable(failure) || errors.Is(failure, ErrNoConnection)
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +15,6 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/routeslip/routeslip/engine/bus"
-	"github.com/routeslip/routeslip/engine/fault"
 	"github.com/routeslip/routeslip/engine/ident"
 	"github.com/routeslip/routeslip/engine/machine"
 )
@@ -94,7 +92,7 @@ func (s *Store) drain(ctx context.Context, pool *pgxpool.Pool, lane string) {
 			return
 		case taken > 1:
 			size = taken / 2
-		case cmp.Or(Refusal(err), &fault.Error{}).Code == fault.Unavailable:
+		case unavailable(err):
 			return
 		default:
 			slog.Error("an event could not be dealt with", "lane", lane, "error", err)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"fmt"
@@ -25,10 +26,11 @@ func (s *Store) migrate(ctx context.Context) error {
 	if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
 		return fmt.Errorf("the database must have the encoding UTF8, not %s", encoding)
 	}
-	if err := refuseNewer(ctx, conn); err != nil {
+	stored, err := storedFormat(ctx, conn)
+	if err = cmp.Or(refuseNewer(stored), err); err != nil {
 		return err
 	}
-	if err := announceFormat(ctx, conn); err != nil {
+	if err := announceFormat(ctx, conn, stored); err != nil {
 		return err
 	}
 	// "if not exists" would need the right to create schemas even when it does.

@@ -51,7 +51,8 @@ func (s *Store) Sync(ctx context.Context) error {
 			return err
 		}
 		if later {
-			return s.supersede()
+			wake(s.superseded)
+			return ErrSuperseded
 		}
 		if next.Generation != old.Generation {
 			if versions, err = readVersions(ctx, tx); err != nil {

@@ -56,6 +56,11 @@ func Refuse(w http.ResponseWriter, r *http.Request, err error) {
 	exchange{w, r, plainJSON}.refuse(apierror.Status(errs[0]), errs)
 }
 
+// RefuseForNow is Refuse for a request that is past a limit of rate.
+func RefuseForNow(w http.ResponseWriter, r *http.Request, err error) {
+	exchange{w, r, plainJSON}.refuse(http.StatusTooManyRequests, apierror.List(err))
+}
+
 type pacedBody struct {
 	io.ReadCloser
 	control *http.ResponseController
